@@ -1,0 +1,35 @@
+// The two builds of the wasm crate. They have one API.
+
+import initCpu, { bundleFiles, Engine } from "../../wasm/cpu/dejabug_wasm.js";
+import { messageOf } from "../errors";
+import { download } from "./download";
+
+export type { Engine };
+
+export interface Build {
+  default: typeof initCpu;
+  bundleFiles: typeof bundleFiles;
+  Engine: typeof Engine;
+}
+
+export function cpuBuild(): Promise<Build> {
+  return start({ default: initCpu, bundleFiles, Engine }, CPU_WASM_FILE);
+}
+
+export function webGpuBuild(): Promise<Build> {
+  return start(import(new URL(WEBGPU_GLUE_FILE, import.meta.url).href), WEBGPU_WASM_FILE);
+}
+
+async function start(glue: Build | Promise<Build>, wasmFile: string): Promise<Build> {
+  const url = new URL(wasmFile, import.meta.url);
+  // Bytes, because streaming compilation refuses the content type that many hosts give to wasm.
+  const [build, bytes] = await Promise.all([glue, download(url)]);
+  try {
+    await build.default({ module_or_path: bytes });
+  } catch (error) {
+    throw new Error(
+      `${url} could not start (${messageOf(error)}); it must be whole, and a CSP must allow 'wasm-unsafe-eval'`,
+    );
+  }
+  return build;
+}

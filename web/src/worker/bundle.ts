@@ -1,0 +1,27 @@
+import type { Build } from "./builds";
+import { download } from "./download";
+
+/** The files of a bundle that have arrived. */
+export interface Bundle {
+  manifest: Uint8Array;
+  model: Uint8Array;
+  ledger: Uint8Array;
+  /** Newest first. */
+  segments: Uint8Array[];
+}
+
+/** Downloads only what the first answer needs. */
+export async function downloadBundle(
+  folder: string,
+  manifest: Uint8Array,
+  build: Build,
+): Promise<{ bundle: Bundle; olderSegments: URL[] }> {
+  const files = build.bundleFiles(manifest);
+  const segmentUrls = files.segments.map((name) => new URL(name, folder));
+  const [model, ledger, ...segments] = await Promise.all([
+    download(new URL(files.model, folder)),
+    download(new URL(files.ledger, folder)),
+    ...segmentUrls.slice(0, 1).map((url) => download(url)),
+  ]);
+  return { bundle: { manifest, model, ledger, segments }, olderSegments: segmentUrls.slice(1) };
+}
