@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { answer, ask, firstError, useBrowser } from "./support/browser.js";
+import { filesOf, sampleBundle } from "./support/dejabug.js";
+import { DUPLICATE, ORIGINAL_TITLE, OTHER } from "./support/drafts.js";
+import { host, pageWith } from "./support/host.js";
+
+const open = useBrowser();
+const sample = sampleBundle();
+
+const ELEMENT = '<deja-bug title-field="#title" topic-field="#topic"></deja-bug>';
+const FORM = `<form><input id="title">${ELEMENT}<input id="topic"><input type="reset"></form>`;
+
+async function openWith(t, body, options) {
+  const site = await host(t, sample, { files: { "index.html": pageWith(body) }, ...options });
+  return { ...site, page: await open(t, site.url) };
+}
+
+/** Records the title of every draft that the page sends to a worker, as `window.sent`. */
+function recordChecks() {
+  window.sent = [];
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    if (message.draft) sent.push(message.draft.title);
+    post.call(this, message);
+  };
+}
+
+test("only a script of under 10 kB is loaded until a field is focused", async (t) => {
+  const { page, requests } = await openWith(t, FORM);
+  await page.focus("#topic");
+  await page.waitForLoadState("networkidle");
+  assert.deepEqual(
+    requests.map(({ name }) => name),
+    ["index.html", "dejabug.js"],
+  );
+  assert.ok(gzipSync(await readFile(join(sample, "dejabug.js"))).length < 10_000);
+
+  await Promise.all([page.waitForEvent("worker"), page.focus("#title")]);
+});
+
+test("a prefilled field is checked without being touched", async (t) => {
+  const { page } = await openWith(t, `<input id="title" value="${ORIGINAL_TITLE}">${ELEMENT}`);
+  assert.equal((await answer(page)).matches[0].title, ORIGINAL_TITLE);
+});
+
+test("a contenteditable field that appears later is checked", async (t) => {
+  const { page } = await openWith(t, ELEMENT);
+  await page.evaluate(() => {
+    const field = { id: "title", contentEditable: "true" };
+    document.body.append(Object.assign(document.createElement("div"), field));
+  });
+  assert.equal((await ask(page, ORIGINAL_TITLE)).matches[0].title, ORIGINAL_TITLE);
+});
+
+test("two elements share one download, and each reads its own form", async (t) => {
+  const form = '<form><input name="t"><deja-bug title-field="[name=t]"></deja-bug></form>';
+  const { page, timesFetched } = await openWith(t, form + form);
+  const [first, second] = await page.locator("form").all();
+
+  await first.locator("input").fill(ORIGINAL_TITLE);
+  await answer(page);
+  assert.equal(await second.locator(".match").count(), 0);
+  await second.locator("input").fill(ORIGINAL_TITLE);
+  await answer(page);
+
+  assert.equal(await second.locator(".title").first().innerText(), ORIGINAL_TITLE);
+  assert.equal(timesFetched((await filesOf(sample)).model), 1);
+  assert.equal(page.workers().length, 1);
+});
+
+test("the script and the bundle may be on another origin", async (t) => {
+  const { url } = await host(t, sample);
+  const files = { "index.html": pageWith(FORM, `${url}dejabug.js`) };
+  const { page, requests } = await openWith(t, FORM, { files, csp: null });
+  assert.equal((await ask(page, ORIGINAL_TITLE)).matches[0].title, ORIGINAL_TITLE);
+  assert.equal(requests.length, 1);
+});
+
+test("a selector that does not parse is reported", async (t) => {
+  const { page } = await openWith(t, '<deja-bug title-field="#"></deja-bug>');
+  assert.match(await firstError(page), /not a valid selector/);
+});
+
+test("a slow backend gets only the latest draft, and no older answer is shown", async (t) => {
+  const inWorker = () => {
+    const post = self.postMessage;
+    self.gate = Promise.resolve();
+    self.postMessage = (message) => self.gate.then(() => post(message));
+  };
+  const { page } = await openWith(t, FORM, { inWorker });
+  await ask(page, "a first draft");
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    self.gate = new Promise((resolve) => {
+      self.release = resolve;
+    });
+  });
+
+  await page.evaluate(recordChecks);
+  for (const title of [OTHER.title, "skipped", ORIGINAL_TITLE]) await page.fill("#title", title);
+  await worker.evaluate(() => self.release());
+  await answer(page);
+
+  assert.deepEqual(await page.evaluate(() => sent), [OTHER.title, ORIGINAL_TITLE]);
+  const shown = await page.evaluate(() => results.map(({ matches }) => matches[0]?.title));
+  assert.deepEqual(shown, [ORIGINAL_TITLE]);
+});
+
+test("nothing is checked until an IME composition ends", async (t) => {
+  const { page } = await openWith(t, FORM);
+  await ask(page, "sync");
+  await page.evaluate(recordChecks);
+
+  const keyboard = await page.context().newCDPSession(page);
+  for (const text of ["ど", "どうき"]) {
+    const caret = { selectionStart: text.length, selectionEnd: text.length };
+    await keyboard.send("Input.imeSetComposition", { text, ...caret });
+  }
+  await keyboard.send("Input.insertText", { text: "同期" });
+  await answer(page);
+  assert.deepEqual(await page.evaluate(() => sent), ["sync同期"]);
+});
+
+test("the reporter's own topic is kept until the form is reset", async (t) => {
+  const { page } = await openWith(t, FORM);
+  await ask(page, DUPLICATE.title);
+  await page.fill("#topic", "mine");
+  await ask(page, ORIGINAL_TITLE);
+  assert.equal(await page.inputValue("#topic"), "mine");
+
+  await page.click("[type=reset]");
+  assert.deepEqual((await answer(page)).matches, []);
+  assert.equal(await page.locator("deja-bug .match").count(), 0);
+  assert.equal(await page.inputValue("#topic"), "");
+
+  const { topic_name } = await ask(page, ORIGINAL_TITLE);
+  assert.equal(await page.inputValue("#topic"), topic_name);
+});
+
+test("a list takes the topic only if an option fits, and never over a choice", async (t) => {
+  const list = '<select id="topic"><option>unsorted<option>elsewhere</select>';
+  const { page } = await openWith(t, `<input id="title">${ELEMENT}${list}`);
+  const retype = async () => {
+    await ask(page, "");
+    return ask(page, ORIGINAL_TITLE);
+  };
+
+  const { topic_name } = await ask(page, ORIGINAL_TITLE);
+  assert.equal(await page.inputValue("#topic"), "unsorted");
+
+  const word = topic_name.split(",")[0].toUpperCase();
+  await page.locator("#topic").evaluate((list, word) => list.add(new Option(word, "fits")), word);
+  await retype();
+  assert.equal(await page.inputValue("#topic"), "fits");
+
+  await page.selectOption("#topic", "unsorted");
+  await retype();
+  assert.equal(await page.inputValue("#topic"), "unsorted");
+});

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { answer, ask, useBrowser } from "./support/browser.js";
+import { sampleBundle, serve } from "./support/dejabug.js";
+import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
+import { host } from "./support/host.js";
+
+const open = useBrowser();
+const sample = sampleBundle();
+
+for (const [backend, label] of [
+  ["cpu", "Checked on the CPU"],
+  ["webgpu", "Checked on WebGPU"],
+]) {
+  test(`a reworded duplicate brings a warning and a topic, on ${backend}`, async (t) => {
+    const page = await open(t, `${await serve(t, sample)}?backend=${backend}`);
+    await page.getByLabel("Title").pressSequentially(DUPLICATE.title);
+    await page.getByLabel("Description").fill(DUPLICATE.body);
+    const result = await answer(page);
+
+    assert.equal(result.backend, backend);
+    assert.equal(await page.innerText("#backend"), label);
+    assert.equal(result.warn, true);
+    assert.equal(await page.innerText("deja-bug .heading"), "This may already be reported");
+    assert.match(await page.innerText("deja-bug .advice"), /still open/);
+
+    const titles = await page.locator("deja-bug .title").allInnerTexts();
+    assert.equal(titles[0], ORIGINAL_TITLE);
+    assert.equal(titles.length, result.shown);
+    assert.match(
+      await page.locator("deja-bug .facts").first().innerText(),
+      /^Open\s+#\d+\s+.+\s+reported \d+ times$/,
+    );
+
+    assert.ok(result.topic_name);
+    assert.equal(await page.innerText("deja-bug .topic-name"), result.topic_name);
+    assert.equal(await page.inputValue("#topic"), result.topic_name);
+  });
+}
+
+test("results are announced, and neither take the focus nor move the button", async (t) => {
+  const { url } = await host(t, sample);
+  // Narrow, so that the element stands above the button.
+  const page = await open(t, url, { viewport: { width: 390, height: 1400 } });
+  const button = page.getByRole("button", { name: "Copy report" });
+  const before = await button.boundingBox();
+
+  await ask(page, ORIGINAL_TITLE);
+  await page.locator("deja-bug").getByRole("status").getByText(ORIGINAL_TITLE).waitFor();
+
+  assert.deepEqual(await button.boundingBox(), before);
+  assert.equal(await page.evaluate(() => document.activeElement.id), "title");
+});
+
+test("a report can be copied in spite of a warning", async (t) => {
+  const { url } = await host(t, sample);
+  const page = await open(t, url, { permissions: ["clipboard-read", "clipboard-write"] });
+  await page.fill("#description", DUPLICATE.body);
+  const { warn, topic_name } = await ask(page, DUPLICATE.title);
+  assert.equal(warn, true);
+
+  await page.getByRole("button", { name: "Copy report" }).click();
+  await page.getByText("Copied.").waitFor();
+  assert.equal(
+    await page.evaluate(() => navigator.clipboard.readText()),
+    `${DUPLICATE.title}\n\n${DUPLICATE.body}\n\nTopic: ${topic_name}`,
+  );
+});

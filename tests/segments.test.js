@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  answer,
+  ask,
+  checkInPage,
+  firstError,
+  loadDetector,
+  useBrowser,
+} from "./support/browser.js";
+import { filesOf, train } from "./support/dejabug.js";
+import { host } from "./support/host.js";
+
+const open = useBrowser();
+
+const OLDEST = { id: "0", title: "Marmalade gauge spins backwards on Tuesdays" };
+// More than the 4,096 reports of one segment.
+const REPORTS = 4200;
+
+/** Every title is different, but for each tenth report, which rewords the one before it. */
+function generatedHistory() {
+  const places = "toolbar sidebar editor preview calendar search login export".split(" ");
+  const faults = "crashes freezes flickers vanishes overflows stalls repeats resets".split(" ");
+  const actions = "saving printing pasting scrolling zooming sharing sorting closing".split(" ");
+  const things = "notes images tables links tags folders drafts files charts".split(" ");
+
+  return Array.from({ length: REPORTS }, (_, n) => {
+    const created = new Date(Date.UTC(2020, 0, 1, n)).toISOString();
+    if (n === 0) return { ...OLDEST, created };
+
+    const isDuplicate = n % 10 === 0;
+    const original = isDuplicate ? n - 1 : n;
+    const [place, fault, action] = [places, faults, actions].map(
+      (words, digit) => words[Math.floor(original / 8 ** digit) % 8],
+    );
+    const thing = things[Math.floor(original / 8 ** 3)];
+    const report = { id: `${n}`, created };
+    return isDuplicate
+      ? { ...report, title: `${action} ${thing}: ${place} ${fault}`, duplicate_of: [`${original}`] }
+      : { ...report, title: `The ${place} ${fault} when ${action} ${thing}` };
+  });
+}
+
+const hasOldest = ({ matches }) => matches.some(({ id }) => id === OLDEST.id);
+
+test("a bundle of several segments", async (t) => {
+  const bundle = await train(t, generatedHistory());
+  const { segments } = await filesOf(bundle);
+  assert.ok(segments.length >= 2);
+
+  async function openHeldBack(t) {
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    const files = { [segments.at(-1)]: (bytes) => released.then(() => bytes) };
+    return { page: await open(t, (await host(t, bundle, { files })).url), release };
+  }
+
+  for (const backend of ["cpu", "webgpu"]) {
+    await t.test(
+      `answers from the first, and is complete at the last, on ${backend}`,
+      async (t) => {
+        const { page, release } = await openHeldBack(t);
+        await loadDetector(page, backend);
+        const early = await checkInPage(page, OLDEST);
+        assert.deepEqual([early.complete, hasOldest(early)], [false, false]);
+        assert.equal(
+          await page.evaluate(() => Promise.race([detector.complete, "not yet"])),
+          "not yet",
+        );
+
+        release();
+        await page.evaluate(() => detector.complete);
+        const late = await checkInPage(page, OLDEST);
+        assert.deepEqual([late.complete, hasOldest(late), late.backend], [true, true, backend]);
+      },
+    );
+  }
+
+  await t.test("is checked again by the element as they arrive", async (t) => {
+    const { page, release } = await openHeldBack(t);
+    assert.equal(hasOldest(await ask(page, OLDEST.title, { complete: false })), false);
+    assert.equal(await page.innerText("deja-bug .progress"), "Loading older reports…");
+
+    release();
+    await answer(page);
+    assert.equal(await page.locator("deja-bug .title").first().innerText(), OLDEST.title);
+    assert.equal(await page.innerText("deja-bug .progress"), "");
+  });
+
+  await t.test("reports a missing older one, and answers from the rest", async (t) => {
+    const { url } = await host(t, bundle, { files: { [segments.at(-1)]: () => null } });
+    const page = await open(t, url);
+    await page.focus("#title");
+    assert.match(await firstError(page), new RegExp(`${segments.at(-1)}: HTTP 404`));
+
+    await page.evaluate(() => errors.splice(0));
+    const { matches } = await ask(page, generatedHistory().at(-1).title, { complete: false });
+    assert.ok(matches.length > 0);
+    assert.equal(await page.innerText("deja-bug .progress"), "Older reports are missing");
+  });
+});

@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+
+// Only a bound on a hang: the software adapter compiles shaders slowly on a busy machine.
+const PATIENCE_MS = 180_000;
+
+function findChromium() {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+  );
+  const path = process.env.CHROMIUM ?? onPath.find((candidate) => existsSync(candidate));
+  if (!path) throw new Error("no chromium on the PATH; install it, or set CHROMIUM");
+  return path;
+}
+
+/** Starts one browser for the test file. Gives a function that opens a URL in a new profile. */
+export function useBrowser() {
+  let browser;
+  before(async () => {
+    browser = await chromium.launch({
+      executablePath: findChromium(),
+      // The software adapter is named, so that a machine with a GPU runs the same tests.
+      args: ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"],
+    });
+  });
+  after(() => browser?.close());
+
+  return async function open(t, url, options) {
+    const context = await browser.newContext(options);
+    t.after(() => context.close());
+    context.setDefaultTimeout(PATIENCE_MS);
+    await context.addInitScript(recordEvents);
+    const page = await context.newPage();
+    page.on("console", (message) => {
+      if (["warning", "error"].includes(message.type())) t.diagnostic(message.text());
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+function recordEvents() {
+  window.results = [];
+  window.errors = [];
+  addEventListener("dejabug:result", ({ detail }) => results.push(detail));
+  addEventListener("dejabug:error", ({ detail }) => errors.push(detail.message));
+  // Cleared before the element sees the edit, so these are answers to the draft as it stands.
+  for (const type of ["input", "reset"]) {
+    addEventListener(type, ({ isTrusted }) => isTrusted && results.splice(0), { capture: true });
+  }
+}
+
+/** The element's answer to what was last typed. Throws if the element reports an error. */
+export async function answer(page, { complete = true } = {}) {
+  const outcome = await page.waitForFunction(
+    (complete) => errors[0] ?? results.findLast((result) => result.complete === complete),
+    complete,
+  );
+  const value = await outcome.jsonValue();
+  if (typeof value === "string") throw new Error(`dejabug:error: ${value}`);
+  return value;
+}
+
+export async function ask(page, title, options) {
+  await page.fill("#title", title);
+  return answer(page, options);
+}
+
+export async function firstError(page) {
+  return (await page.waitForFunction(() => errors[0])).jsonValue();
+}
+
+/** Calls `load()` in the page, and keeps the outcome as `window.detector`. */
+export function loadDetector(page, backend) {
+  return page.evaluate(async (backend) => {
+    const { load } = await import(new URL("dejabug.js", location.href).href);
+    window.detector = await load(".", { backend });
+  }, backend);
+}
+
+export function checkInPage(page, draft) {
+  return page.evaluate((draft) => detector.check(draft), draft);
+}

@@ -1,0 +1,76 @@
+// The dejabug program and the bundles it writes.
+
+import { execFile, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import init, { bundleFiles } from "../../web/wasm/cpu/dejabug_wasm.js";
+
+export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+const program = process.env.DEJABUG ?? inRepository("target/release/dejabug");
+
+export function sampleBundle() {
+  const bundle = process.env.DEJABUG_SAMPLE ?? inRepository("target/test/sample");
+  if (!existsSync(join(bundle, "manifest.json"))) {
+    throw new Error(`no bundle in ${bundle}; run scripts/test, or set DEJABUG_SAMPLE`);
+  }
+  return bundle;
+}
+
+export async function run(command, args) {
+  const { stdout } = await promisify(execFile)(command, args, { maxBuffer: Infinity });
+  return stdout;
+}
+
+export function parseReports(text) {
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
+/** Trains a bundle that lasts as long as the test. */
+export async function train(t, reports) {
+  const folder = await mkdtemp(join(tmpdir(), "dejabug-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const file = join(folder, "reports.jsonl");
+  const bundle = join(folder, "bundle");
+  await writeFile(file, reports.map((report) => `${JSON.stringify(report)}\n`).join(""));
+  await run(program, ["train", file, "--out", bundle, "--teacher", "none", "--seed", "1"]);
+  return bundle;
+}
+
+export async function check(bundle, { title, body }) {
+  const draft = [`--title=${title}`, `--body=${body}`];
+  return JSON.parse(await run(program, ["check", bundle, ...draft, "--json"]));
+}
+
+/** Runs `dejabug serve` as long as the test, and gives its URL. */
+export async function serve(t, bundle) {
+  const server = spawn(program, ["serve", bundle, "--port", "0"], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  t.after(() => server.kill());
+  for await (const line of createInterface(server.stdout)) {
+    const url = line.match(/http:\/\/127\.0\.0\.1:\d+\//);
+    if (url) return url[0];
+  }
+  throw new Error("dejabug serve ended without printing a URL");
+}
+
+/** The hashed names in a bundle. Those of its data come from the product's own manifest reader. */
+export async function filesOf(bundle) {
+  await init({ module_or_path: await readFile(inRepository("web/wasm/cpu/dejabug_wasm_bg.wasm")) });
+  const names = await readdir(bundle);
+  return {
+    ...bundleFiles(await readFile(join(bundle, "manifest.json"))),
+    worker: names.find((name) => name.startsWith("worker-")),
+    cpuWasm: names.find((name) => name.startsWith("cpu-")),
+    webGpuBuild: names.filter((name) => name.startsWith("webgpu-")),
+  };
+}
