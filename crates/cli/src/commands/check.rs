@@ -1,0 +1,63 @@
+use std::io::{self, BufWriter, Write, stdout};
+use std::path::Path;
+
+use anyhow::Result;
+use dejabug_core::{CheckResult, Draft, Status};
+use pollster::block_on;
+use serde::Serialize;
+
+use crate::folder;
+use crate::terminal::printable;
+
+pub fn check(bundle: &Path, draft: &Draft, json: bool) -> Result<()> {
+    let result = block_on(folder::open(bundle)?.check(draft))?;
+    if json {
+        writeln!(stdout(), "{}", serde_json::to_string(&result)?)?;
+    } else {
+        describe(&result, &mut stdout().lock())?;
+    }
+    Ok(())
+}
+
+pub fn replay(bundle: &Path, reports: &Path, title_only: bool) -> Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        id: &'a str,
+        #[serde(flatten)]
+        result: CheckResult,
+    }
+
+    let mut detector = folder::open(bundle)?;
+    let mut out = BufWriter::new(stdout().lock());
+    for report in dejabug_trackers::read(&[reports])? {
+        let mut draft = Draft::from(&report);
+        if title_only {
+            draft.body = None;
+        }
+        let result = block_on(detector.check(&draft))?;
+        writeln!(out, "{}", serde_json::to_string(&Line { id: &report.id, result })?)?;
+        block_on(detector.add(&report))?;
+    }
+    Ok(out.flush()?)
+}
+
+/// Prints what the form would show.
+fn describe(result: &CheckResult, out: &mut impl Write) -> io::Result<()> {
+    let heading = match (result.warn, result.shown) {
+        (true, _) => "This has likely been reported before:",
+        (false, 0) => "No similar reports.",
+        (false, _) => "Similar reports:",
+    };
+    writeln!(out, "{heading}")?;
+    let shown = &result.matches[..result.shown];
+    let id_width = shown.iter().map(|it| it.id.chars().count()).max().unwrap_or(0);
+    for it in shown {
+        let status = it.status.map_or(String::new(), |status| format!(" ({})", Status::name(status)));
+        let row = format!("{:>4.0}%  {:id_width$}  {}{status}", 100.0 * it.probability, it.id, it.title);
+        writeln!(out, "{}", printable(&row))?;
+    }
+    if let Some(name) = &result.topic_name {
+        writeln!(out, "Topic: {}", printable(name))?;
+    }
+    Ok(())
+}

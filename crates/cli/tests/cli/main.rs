@@ -1,0 +1,8 @@
+//! The program, run as a user runs it.
+
+#![allow(clippy::unwrap_used, reason = "the helpers of a test may panic as the test does")]
+
+mod bad_input;
+mod checking;
+mod support;
+mod training;

@@ -1,0 +1,86 @@
+use serde::{Deserialize, Serialize};
+
+use super::FORMAT;
+use crate::{Error, Result};
+
+/// The one data file with a fixed name. Replacing it switches a folder to a new bundle at once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    /// The version of the format.
+    pub format: u32,
+    /// The name of the model file.
+    pub model: String,
+    /// The name of the ledger file.
+    pub ledger: String,
+    /// The names of the index's segments, newest first.
+    pub segments: Vec<String>,
+    /// The names of the scripts and pages that came with the bundle.
+    pub site: Vec<String>,
+}
+
+impl Manifest {
+    /// Its name in the bundle's folder.
+    pub const NAME: &str = "manifest.json";
+
+    /// Reads a manifest of this format or an older one.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let damaged = |cause| Error::damaged(Self::NAME, cause);
+        // The version is read alone, since a newer format may have other fields.
+        let Version { format } = serde_json::from_slice(bytes).map_err(damaged)?;
+        if format > FORMAT {
+            return Err(Error::NewerFormat { found: format });
+        }
+        let manifest: Self = serde_json::from_slice(bytes).map_err(damaged)?;
+        if manifest.segments.is_empty() {
+            return Err(Error::damaged(Self::NAME, "it names no segment"));
+        }
+        if let Some(name) = manifest.files().find(|name| !is_plain_name(name)) {
+            return Err(Error::damaged(Self::NAME, format_args!("{name:?} is not a file of its folder")));
+        }
+        Ok(manifest)
+    }
+
+    /// Its stored form.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec_pretty(self).expect("a manifest is only numbers and strings")
+    }
+
+    /// Every file that it names.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        [&self.model, &self.ledger].into_iter().chain(&self.segments).chain(&self.site).map(String::as_str)
+    }
+}
+
+/// Names are joined to folders and URLs, and must not lead out of them.
+fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_format_is_named_whatever_its_fields() {
+        assert!(matches!(Manifest::parse(br#"{"format": 99}"#), Err(Error::NewerFormat { found: 99 })));
+    }
+
+    #[test]
+    fn a_name_cannot_leave_the_folder() {
+        for name in ["../x", "/etc/x", "https://example.org/x", ""] {
+            let json =
+                format!(r#"{{"format":1,"model":"m","ledger":"l","segments":["s"],"site":["{name}"]}}"#);
+            assert!(
+                Manifest::parse(json.as_bytes())
+                    .unwrap_err()
+                    .to_string()
+                    .contains("not a file of its folder")
+            );
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use std::fmt::Display;
+
+use crate::bundle::FORMAT;
+
+/// Why a bundle could not be opened, or a draft not checked.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error("{file} is damaged ({cause}); copy the whole bundle again, or rebuild it with `dejabug train`")]
+    Damaged { file: String, cause: String },
+
+    #[error("the bundle has format {found}, and this dejabug reads up to {FORMAT}; upgrade dejabug")]
+    NewerFormat { found: u32 },
+
+    #[error("the bundle is complete, and has no further segment")]
+    NoSegmentMissing,
+
+    #[error("the weights cannot be read or written: {0}")]
+    Weights(#[from] burn::store::RecordError),
+
+    #[error("the tokenizer failed: {0}")]
+    Tokenizer(tokenizers::Error),
+
+    #[error("the compute device failed: {0}")]
+    Device(String),
+}
+
+/// A result whose error is this crate's.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    pub(crate) fn damaged(file: &str, cause: impl Display) -> Self {
+        Self::Damaged { file: file.to_owned(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn device(cause: impl Display) -> Self {
+        Self::Device(cause.to_string())
+    }
+}

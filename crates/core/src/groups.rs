@@ -1,0 +1,148 @@
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Report, Status};
+
+/// Which reports duplicate each other. A report is named by its position in the history, oldest
+/// first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Vec<usize>>", into = "Vec<Vec<usize>>")]
+pub struct Groups {
+    /// Each group of two or more: its original, then the others, oldest first.
+    groups: Vec<Vec<usize>>,
+    group_of: FxHashMap<usize, usize>,
+}
+
+impl Groups {
+    /// Joins the reports that links connect, through chains and cycles.
+    ///
+    /// Two duplicates of a report that is missing from the history still duplicate each other.
+    /// A group's original is the member most alive: one that duplicates nothing if there is
+    /// one, an open one before a resolved one, and the oldest of those.
+    pub fn from_links(reports: &[Report]) -> Self {
+        let mut node_of: FxHashMap<&str, usize> =
+            reports.iter().enumerate().map(|(at, report)| (report.id.as_str(), at)).collect();
+        let mut sets = DisjointSets((0..reports.len()).collect());
+        for (at, report) in reports.iter().enumerate() {
+            for id in &report.duplicate_of {
+                let other = *node_of.entry(id).or_insert_with(|| sets.add());
+                sets.join(at, other);
+            }
+        }
+
+        let mut groups = vec![Vec::new(); reports.len()];
+        for at in 0..reports.len() {
+            groups[sets.root(at)].push(at);
+        }
+        groups.retain(|members| members.len() > 1);
+        let staleness = |report: &Report| {
+            let linked = report.duplicate_of.iter().any(|id| *id != report.id);
+            (linked, report.status == Some(Status::Duplicate), report.status != Some(Status::Open))
+        };
+        for members in &mut groups {
+            let original = (0..members.len()).min_by_key(|&at| staleness(&reports[members[at]]));
+            members[..=original.unwrap_or(0)].rotate_right(1);
+        }
+        groups.into()
+    }
+
+    /// The group of the report at `position`, original first. A report without duplicates is a
+    /// group of one.
+    pub fn members<'a>(&'a self, position: &'a usize) -> &'a [usize] {
+        self.group_of.get(position).map_or(std::slice::from_ref(position), |&group| &self.groups[group])
+    }
+
+    /// The original of the report at `position`, which may be that report.
+    pub fn original(&self, position: usize) -> usize {
+        self.members(&position)[0]
+    }
+
+    /// Each group of two or more.
+    pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
+        self.groups.iter().map(Vec::as_slice)
+    }
+}
+
+impl From<Vec<Vec<usize>>> for Groups {
+    fn from(groups: Vec<Vec<usize>>) -> Self {
+        let numbered = groups.iter().enumerate();
+        let group_of = numbered.flat_map(|(group, members)| members.iter().map(move |&at| (at, group)));
+        Self { group_of: group_of.collect(), groups }
+    }
+}
+
+impl From<Groups> for Vec<Vec<usize>> {
+    fn from(groups: Groups) -> Self {
+        groups.groups
+    }
+}
+
+/// Union-find in which a set's root is its smallest member.
+struct DisjointSets(Vec<usize>);
+
+impl DisjointSets {
+    fn add(&mut self) -> usize {
+        self.0.push(self.0.len());
+        self.0.len() - 1
+    }
+
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.0[node] != node {
+            self.0[node] = self.0[self.0[node]];
+            node = self.0[node];
+        }
+        node
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Reports named by their position, each with the given links.
+    fn reports(links: &[&[&str]]) -> Vec<Report> {
+        let report = |(at, links): (usize, &&[&str])| Report {
+            id: at.to_string(),
+            duplicate_of: links.iter().map(ToString::to_string).collect(),
+            ..Report::default()
+        };
+        links.iter().enumerate().map(report).collect()
+    }
+
+    fn groups(reports: &[Report]) -> Vec<Vec<usize>> {
+        Groups::from_links(reports).into()
+    }
+
+    #[test]
+    fn a_chain_leads_to_its_end_even_if_that_is_newer() {
+        assert_eq!(groups(&reports(&[&["3"], &["0"], &[], &[]])), [[3, 0, 1]]);
+    }
+
+    #[test]
+    fn a_cycle_leads_to_its_oldest_report() {
+        assert_eq!(groups(&reports(&[&[], &["2"], &["3"], &["1"]])), [[1, 2, 3]]);
+    }
+
+    #[test]
+    fn duplicates_of_one_missing_report_are_a_group() {
+        assert_eq!(groups(&reports(&[&["gone"], &["lost"], &["gone"]])), [[0, 2]]);
+    }
+
+    #[test]
+    fn a_link_to_itself_joins_nothing() {
+        assert!(groups(&reports(&[&["0"], &[]])).is_empty());
+    }
+
+    #[test]
+    fn an_open_original_comes_before_a_fixed_one() {
+        let mut reports = reports(&[&[], &[], &["0", "1"]]);
+        reports[0].status = Some(Status::Fixed);
+        reports[1].status = Some(Status::Open);
+        assert_eq!(groups(&reports), [[1, 0, 2]]);
+    }
+}

@@ -1,0 +1,107 @@
+use rustc_hash::FxHashMap;
+
+use crate::text::{Bag, Term};
+
+/// A word in a title counts as this many in a body.
+const TITLE_WEIGHT: f32 = 3.0;
+/// BM25's `k1`: the weighted count at which a term has half its full score.
+const SATURATION: f32 = 2.0;
+/// BM25's `b` for titles and bodies: how far a count is scaled by its field's length.
+const LENGTH_EFFECT: [f32; 2] = [0.5, 0.85];
+
+#[derive(Debug)]
+struct Posting {
+    position: u32,
+    title: u8,
+    body: u8,
+}
+
+/// For each term, the reports that have it.
+#[derive(Debug, Default)]
+pub(super) struct Postings {
+    lists: FxHashMap<Term, Vec<Posting>>,
+    /// Words in the title and in the body, by position.
+    lengths: Vec<[f32; 2]>,
+    total_lengths: [f64; 2],
+    reports: usize,
+}
+
+impl Postings {
+    pub fn add(&mut self, position: usize, terms: &Bag) {
+        for it in terms.iter() {
+            let posting = Posting { position: position as u32, title: it.title, body: it.body };
+            self.lists.entry(it.term).or_default().push(posting);
+        }
+        let lengths = terms.lengths();
+        self.lengths.resize(self.lengths.len().max(position + 1), [0.0; 2]);
+        self.lengths[position] = lengths;
+        self.total_lengths = [0, 1].map(|field| self.total_lengths[field] + f64::from(lengths[field]));
+        self.reports += 1;
+    }
+
+    pub fn knows(&self, term: Term) -> bool {
+        self.lists.contains_key(&term)
+    }
+
+    pub fn rarity(&self, term: Term) -> f32 {
+        let with_term = self.lists.get(&term).map_or(0, Vec::len);
+        ((self.reports as f32 + 1.0) / (with_term as f32 + 0.5)).ln()
+    }
+
+    /// Calls `add` with each matching term's part of a report's score, over either the query's
+    /// word pairs or its words. A report with all of them, many times over, would total one.
+    pub fn bm25f(&self, query: &Bag, pairs: bool, mut add: impl FnMut(usize, f32)) {
+        let saturate = |count: f32| count / (SATURATION + count);
+        let weights: Vec<(Term, f32)> = (query.iter().filter(|it| it.term.is_pair() == pairs))
+            .map(|it| {
+                let count = TITLE_WEIGHT * f32::from(it.title) + f32::from(it.body);
+                (it.term, saturate(count) * self.rarity(it.term))
+            })
+            .collect();
+        let total: f32 = weights.iter().map(|(_, weight)| weight).sum();
+        let slopes = [0, 1].map(|field| {
+            LENGTH_EFFECT[field] / (self.total_lengths[field] / self.reports as f64).max(1.0) as f32
+        });
+
+        for (term, weight) in weights {
+            for posting in self.lists.get(&term).into_iter().flatten() {
+                let position = posting.position as usize;
+                let lengths = self.lengths[position];
+                let scaled = |count: u8, field: usize| {
+                    f32::from(count) / (1.0 - LENGTH_EFFECT[field] + slopes[field] * lengths[field])
+                };
+                let count = TITLE_WEIGHT * scaled(posting.title, 0) + scaled(posting.body, 1);
+                add(position, weight / total * saturate(count));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Text;
+
+    fn scores(query: &str, reports: &[(&str, &str)]) -> Vec<f32> {
+        let bag = |title: &str, body: &str| Bag::of(&Text { title: title.into(), body: body.into() });
+        let mut postings = Postings::default();
+        for (position, (title, body)) in reports.iter().enumerate() {
+            postings.add(position, &bag(title, body));
+        }
+        let mut scores = vec![0.0; reports.len()];
+        postings.bm25f(&bag(query, ""), false, |at, score| scores[at] += score);
+        scores
+    }
+
+    #[test]
+    fn a_rare_word_outweighs_a_common_one() {
+        let scores = scores("printer crash", &[("printer", ""), ("crash", ""), ("crash", ""), ("login", "")]);
+        assert!(scores[0] > scores[1] && scores[1] > 0.0 && scores[3] == 0.0, "{scores:?}");
+    }
+
+    #[test]
+    fn a_title_outweighs_a_body() {
+        let scores = scores("printer", &[("printer", "login"), ("login", "printer")]);
+        assert_eq!(scores, [3.0 / 5.0, 1.0 / 3.0]);
+    }
+}

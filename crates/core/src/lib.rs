@@ -1,0 +1,34 @@
+//! Checks a draft bug report against a tracker's history.
+//!
+//! A draft passes through the modules in this order:
+//!
+//! 1. [`text`] cleans it and cuts it into terms and tokens.
+//! 2. [`network`] turns the tokens into vectors, and [`topics`] names the nearest topic.
+//! 3. [`index`] scores every report by terms and by vectors.
+//! 4. [`rank`] shortlists the best duplicate groups, has the network attend to them, and gives
+//!    each a probability.
+//!
+//! [`Detector`] runs those steps, [`Model`] holds all that training learnt for them, and
+//! [`bundle`] is their stored form. The crate knows no file, network, clock or DOM.
+
+pub mod bundle;
+mod detector;
+mod error;
+mod groups;
+pub mod index;
+pub mod model;
+pub mod network;
+pub mod rank;
+mod report;
+mod result;
+pub mod text;
+pub mod topics;
+
+pub use burn::tensor::Device;
+
+pub use detector::Detector;
+pub use error::{Error, Result};
+pub use groups::Groups;
+pub use model::Model;
+pub use report::{Draft, Report, Status};
+pub use result::{CheckResult, Match};

@@ -1,0 +1,58 @@
+use burn::prelude::*;
+use burn::tensor::activation::softmax;
+
+/// Texts of any lengths as one tensor, padded on the right.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// `[B, T]`
+    pub tokens: Tensor<2, Int>,
+    /// Which of them are real.
+    pub mask: Mask,
+}
+
+impl Batch {
+    /// Pads no more than the device needs.
+    pub fn new(texts: &[impl AsRef<[u32]>], device: &Device) -> Self {
+        let longest = texts.iter().map(|text| text.as_ref().len()).max().unwrap_or(0).max(1);
+        // A GPU compiles shaders for each new shape, which a reporter should not wait for.
+        let width = if *device == Device::flex() { longest } else { longest.next_power_of_two().max(32) };
+        Self::padded(texts, width, device)
+    }
+
+    /// Pads or cuts every text to `width` tokens.
+    pub fn padded(texts: &[impl AsRef<[u32]>], width: usize, device: &Device) -> Self {
+        let cells = || texts.iter().flat_map(|text| (0..width).map(move |at| text.as_ref().get(at)));
+        let tokens = cells().map(|cell| cell.map_or(0, |&token| token as i32)).collect();
+        let mask = cells().map(|cell| f32::from(cell.is_some())).collect();
+        Self {
+            tokens: Tensor::from_data(TensorData::new::<i32, _>(tokens, [texts.len(), width]), device),
+            mask: Mask(Tensor::from_data(TensorData::new::<f32, _>(mask, [texts.len(), width, 1]), device)),
+        }
+    }
+}
+
+/// One for a token and zero for padding. `[B, T, 1]`
+#[derive(Clone, Debug)]
+pub struct Mask(pub Tensor<3>);
+
+impl Mask {
+    /// Far enough below any score that its exponential is exactly zero.
+    const FAR_BELOW: f32 = 1e4;
+
+    /// Zero for a token, and for padding a value that loses every maximum and every softmax.
+    pub(super) fn penalty(&self) -> Tensor<3> {
+        (self.0.clone() - 1.0) * Self::FAR_BELOW
+    }
+
+    /// The softmax of `[B, T, 1]` scores over each text's tokens. An empty text gets zeros.
+    pub(super) fn softmax(&self, scores: Tensor<3>) -> Tensor<3> {
+        let shape = scores.dims();
+        let rows: Tensor<2> = (scores + self.penalty()).squeeze_dim(2);
+        softmax(rows, 1).reshape(shape) * self.0.clone()
+    }
+
+    /// The mean over each text's tokens of `[B, T, N]` values that are zero at padding. `[B, 1, N]`
+    pub(super) fn mean(&self, values: Tensor<3>) -> Tensor<3> {
+        values.sum_dim(1) / self.0.clone().sum_dim(1).clamp_min(1.0)
+    }
+}

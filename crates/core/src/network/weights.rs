@@ -1,0 +1,50 @@
+//! Burn modules as bytes, and tensors as numbers.
+
+use burn::module::{ModuleMapper, Param, ParamId};
+use burn::prelude::*;
+use burn::store::ModuleRecord;
+use burn::tensor::{Bytes, DType};
+
+use crate::{Error, Result};
+
+/// A module's weights as a Burnpack, in half precision. Equal weights give equal bytes.
+pub fn save(module: impl Module) -> Result<Vec<u8>> {
+    struct Pack(u64);
+    impl ModuleMapper for Pack {
+        fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+            // Burn draws each parameter's id at random, and stores it.
+            self.0 += 1;
+            Param::initialized(ParamId::from(self.0), param.val().cast(DType::F16))
+        }
+    }
+    Ok(module.valid().map(&mut Pack(0)).into_record().into_bytes()?.to_vec())
+}
+
+/// Fills a module on the CPU with saved weights, widened to single precision there, since many
+/// GPUs have no half.
+pub fn load<M: Module>(module: M, bytes: &[u8]) -> Result<M> {
+    struct Unpack;
+    impl ModuleMapper for Unpack {
+        fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
+            param.map(|tensor| tensor.cast(DType::F32))
+        }
+    }
+    let record = ModuleRecord::from_bytes(Bytes::from_bytes_vec(bytes.to_vec()))?;
+    Ok(module.try_load_record(record)?.map(&mut Unpack))
+}
+
+/// Waits for a tensor, and returns its values in row order.
+pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
+    tensor.into_data_async().await.map_err(Error::device)?.try_into_vec_as().map_err(Error::device)
+}
+
+/// The values of a tensor on the CPU, in row order.
+pub fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
+    tensor.into_data().iter().collect()
+}
+
+/// A matrix with `width` columns from its values in row order.
+pub fn matrix(values: Vec<f32>, width: usize, device: &Device) -> Tensor<2> {
+    let shape = [values.len() / width, width];
+    Tensor::from_data(TensorData::new(values, shape), device)
+}

@@ -1,0 +1,101 @@
+//! From what was typed to what is searched: [`Text`] is the cleaned draft, [`Bag`] holds its terms
+//! for the index, and [`Vocabulary`] cuts it into tokens for the network.
+
+mod redact;
+mod template;
+mod terms;
+mod vocabulary;
+mod words;
+
+pub use template::Template;
+pub use terms::{Bag, Occurrence, Term};
+pub use vocabulary::{Tokens, Vocabulary};
+pub use words::{content_words, stem};
+
+/// Characters of a title that are read. Trackers allow 255 or so.
+pub const TITLE_LIMIT: usize = 300;
+/// Characters of a body that are read, not counting its template. What follows is mostly logs.
+pub const BODY_LIMIT: usize = 4000;
+
+/// A title and a body, cut to length, without secrets and without the form's own lines.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Text {
+    /// One line.
+    pub title: String,
+    /// Any number of lines, none of them blank.
+    pub body: String,
+}
+
+impl Text {
+    /// Cleans a draft or a report. The cost is bounded, however long the input.
+    pub fn clean(title: &str, body: &str, template: &Template) -> Self {
+        let lines = body_lines(body).filter(|line| !template.contains(line)).collect::<Vec<_>>();
+        Self { title: one_line(title), body: public_prefix(&lines.join("\n"), BODY_LIMIT) }
+    }
+
+    /// The same text, with the body's first line as the title if the title is still empty.
+    pub fn titled(self) -> Self {
+        if !self.title.is_empty() {
+            return self;
+        }
+        Self { title: one_line(self.body.lines().next().unwrap_or_default()), ..self }
+    }
+}
+
+/// The lines of a body that can come within [`BODY_LIMIT`], even behind a long template.
+fn body_lines(body: &str) -> impl Iterator<Item = &str> {
+    prefix(body, 4 * BODY_LIMIT).lines().map(str::trim).filter(|line| !line.is_empty())
+}
+
+fn one_line(text: &str) -> String {
+    public_prefix(text.trim_start(), TITLE_LIMIT).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Redacts before it cuts, so that a secret across the cut is still recognised.
+fn public_prefix(text: &str, characters: usize) -> String {
+    prefix(&redact::redact(prefix(text, characters + redact::LONGEST_PATTERN)), characters).to_owned()
+}
+
+/// The first `characters` of `text`.
+pub fn prefix(text: &str, characters: usize) -> &str {
+    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn clean(title: &str, body: &str) -> Text {
+        Text::clean(title, body, &Template::default())
+    }
+
+    #[test]
+    fn a_pasted_log_is_cut() {
+        assert_eq!(clean("", &"ö ".repeat(1_000_000)).body.chars().count(), BODY_LIMIT);
+    }
+
+    #[test]
+    fn an_address_across_the_cut_is_still_dropped() {
+        let title = format!("{} someone@example.org", "x".repeat(TITLE_LIMIT - 12));
+        assert!(!clean(&title, "").title.contains("someone"));
+    }
+
+    #[test]
+    fn a_body_typed_first_stands_in_for_the_title() {
+        assert_eq!(clean(" ", "\nSync  stops\nafter an hour").titled().title, "Sync stops");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_gives_one_line_and_sorted_terms(title in "(?s).{0,400}", body in "(?s).{0,400}") {
+            let text = clean(&title, &body);
+            prop_assert!(!text.title.contains('\n') && text.title.chars().count() <= TITLE_LIMIT);
+            prop_assert!(Bag::of(&text).iter().is_sorted_by(|a, b| a.term < b.term));
+        }
+    }
+}

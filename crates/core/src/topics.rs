@@ -1,0 +1,30 @@
+//! The topics of a tracker: clusters of its reports, named by their words.
+
+use serde::{Deserialize, Serialize};
+
+/// Words that make a topic's name.
+const WORDS_IN_NAME: usize = 3;
+
+/// One cluster of reports.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Topic {
+    /// The words that set its titles apart, most telling first.
+    pub words: Vec<String>,
+    /// How many reports it had in training.
+    pub size: usize,
+    /// The direction of their mean topic vector, of length one.
+    pub centroid: Vec<f32>,
+}
+
+impl Topic {
+    /// Its first words, such as `ajax, request, json`.
+    pub fn name(&self) -> String {
+        self.words[..self.words.len().min(WORDS_IN_NAME)].join(", ")
+    }
+}
+
+/// The number of the centroid at the smallest angle from `vector`, and its dot product with it.
+pub fn nearest<'a>(centroids: impl IntoIterator<Item = &'a [f32]>, vector: &[f32]) -> Option<(usize, f32)> {
+    let dot = |centroid: &[f32]| centroid.iter().zip(vector).map(|(a, b)| a * b).sum::<f32>();
+    centroids.into_iter().map(dot).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))
+}

@@ -1,0 +1,82 @@
+//! Turns a tracker's history into a bundle.
+//!
+//! [`train`] cleans the history, teaches the student network from a pretrained [`Teacher`] and
+//! from the tracker's links, indexes every report with it, finds the topics, and fits the ranker
+//! by replaying the newest part of the history.
+
+mod error;
+mod history;
+pub mod losses;
+mod progress;
+pub mod ranking;
+mod student;
+mod teacher;
+mod topics;
+mod vocabulary;
+
+use dejabug_core::bundle::{Bundle, Ledger};
+use dejabug_core::{Device, Model, Report};
+use rand::SeedableRng;
+
+pub use error::{Error, Result};
+use history::{Encoded, History};
+pub use progress::Progress;
+pub use teacher::Teacher;
+
+/// The fewest reports that can be trained on.
+pub const FEWEST_REPORTS: usize = 20;
+
+/// A generator whose output is the same on every platform and in every version of `rand`.
+type Random = rand::rngs::Xoshiro256PlusPlus;
+
+/// How to train.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The pretrained encoder to distil: a folder, or a name on the model hub.
+    pub teacher: Option<String>,
+    /// With the same reports on the same machine, the same seed gives the same bundle.
+    pub seed: u64,
+}
+
+/// A bundle, and what went into it.
+#[derive(Debug)]
+pub struct Trained {
+    /// The result.
+    pub bundle: Bundle,
+    /// Groups of two or more reports that the links made.
+    pub groups: usize,
+    /// Topics that were found.
+    pub topics: usize,
+}
+
+/// Trains on reports that come oldest first.
+pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> Result<Trained> {
+    let (history, encoded, mut random) = learn(reports, options, progress)?;
+    let topics = topics::find(&encoded.queries, &mut random, progress);
+    let cases = ranking::Cases::replay(&history, &encoded, &mut random, progress)?;
+    let ranker = ranking::adapt(&cases, &mut random, progress)?;
+
+    let statuses = reports.iter().map(|report| report.status).collect();
+    let ledger = Ledger { statuses, groups: history.groups };
+    let model = Model { reader: encoded.reader, ranker, topics };
+    Ok(Trained {
+        bundle: Bundle::new(&model, &ledger, &encoded.entries)?,
+        groups: ledger.groups.iter().count(),
+        topics: model.topics.len(),
+    })
+}
+
+/// Teaches a student, and encodes the history with it.
+fn learn<'a>(
+    reports: &'a [Report],
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<(History<'a>, Encoded, Random)> {
+    let history = History::new(reports)?;
+    let teacher = options.teacher.as_deref().map(|name| Teacher::load(name, progress)).transpose()?;
+    Device::flex().seed(options.seed);
+    let mut random = Random::seed_from_u64(options.seed);
+    let reader = student::teach(&history, teacher, &mut random, progress)?;
+    let encoded = history.encode(reader, progress)?;
+    Ok((history, encoded, random))
+}

@@ -1,0 +1,81 @@
+//! Fits a perceptron to pick the right candidate of a list, or none.
+
+use burn::optim::{AdamWConfig, GradientsParams};
+use burn::prelude::*;
+use burn::tensor::activation::log_softmax;
+use dejabug_core::network::weights::matrix;
+use dejabug_core::rank::Perceptron;
+use rand::seq::IndexedRandom;
+
+use crate::{Progress, Random};
+
+const BATCH: usize = 64;
+const WEIGHT_DECAY: f32 = 0.01;
+/// The score of the cells that pad a short list.
+const ABSENT: f32 = -1e4;
+
+/// A list of candidates, of which one or none is right.
+pub struct Choice {
+    /// The features of the leading candidates, a row each.
+    pub features: Vec<f32>,
+    /// The score that each candidate has before the perceptron's is added.
+    pub scores: Vec<f32>,
+    pub answer: Option<usize>,
+    pub weight: f32,
+}
+
+/// How long and how fast to fit. The rate falls to nothing.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub steps: usize,
+    pub rate: f64,
+}
+
+/// Lowers the cross-entropy of the probabilities that `dejabug_core::rank::probabilities` gives,
+/// which also calibrates them.
+pub fn fit(
+    start: Perceptron,
+    choices: &[Choice],
+    pace: Pace,
+    random: &mut Random,
+    progress: &dyn Progress,
+) -> Perceptron {
+    progress.begin("Fitting the ranker", pace.steps);
+    let mut perceptron = start.train();
+    let mut optimizer = AdamWConfig::new().with_weight_decay(WEIGHT_DECAY).init();
+    for step in 0..pace.steps {
+        let batch: Vec<&Choice> = choices.sample(random, BATCH).collect();
+        let gradients = GradientsParams::from_grads(loss(&perceptron, &batch).backward(), &perceptron);
+        perceptron =
+            optimizer.step(pace.rate * (1.0 - step as f64 / pace.steps as f64), perceptron, gradients);
+        progress.advance(1);
+    }
+    perceptron.valid()
+}
+
+fn loss(perceptron: &Perceptron, batch: &[&Choice]) -> Tensor<1> {
+    let device = Device::flex().autodiff();
+    let width = perceptron.inputs();
+    // A column for each candidate, and a last one for "none", whose score stays zero.
+    let columns = batch.iter().map(|it| it.scores.len()).max().unwrap_or(0) + 1;
+    let table = |cell: &dyn Fn(&Choice, usize) -> f32| {
+        let cells = batch.iter().flat_map(|choice| (0..columns).map(|column| cell(choice, column)));
+        matrix(cells.collect(), columns, &device)
+    };
+    let scored = table(&|choice, column| f32::from(column < choice.features.len() / width));
+    let before = table(&|choice, column| {
+        if column == columns - 1 { 0.0 } else { choice.scores.get(column).copied().unwrap_or(ABSENT) }
+    });
+    let answers =
+        table(&|choice, column| choice.weight * f32::from(column == choice.answer.unwrap_or(columns - 1)));
+
+    let mut features = Vec::with_capacity(batch.len() * columns * width);
+    for (row, choice) in batch.iter().enumerate() {
+        features.extend(&choice.features);
+        features.resize((row + 1) * columns * width, 0.0);
+    }
+    let scores = perceptron.forward(matrix(features, width, &device)).reshape([batch.len(), columns])
+        * scored
+        + before;
+    -(log_softmax(scores, 1) * answers.clone()).sum() / answers.sum()
+}

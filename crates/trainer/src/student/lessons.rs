@@ -1,0 +1,122 @@
+//! What the teacher is asked, and its answers cut down to the student's width.
+
+use burn::prelude::*;
+use dejabug_core::network::unit;
+use dejabug_core::network::weights::{matrix, values};
+use dejabug_core::text::{Text, Tokens, Vocabulary};
+use nalgebra::DMatrix;
+use rand::seq::SliceRandom;
+
+use crate::{Progress, Random, Result, Teacher};
+
+/// The teacher's time goes by the token, and is most of training's. These bound it for titles...
+const TITLE_BUDGET: usize = 240_000;
+/// ...for whole reports...
+const WHOLE_BUDGET: usize = 120_000;
+/// ...and say up to where sentences of the bodies make up for a lack of titles.
+const SHORT_TEXT_GOAL: usize = 120_000;
+/// Tokens of a whole report that the teacher reads.
+const WHOLE_TOKENS: usize = 96;
+/// Characters that make a piece of a body a sentence.
+const SENTENCE_LENGTHS: std::ops::Range<usize> = 20..160;
+
+/// A text, and the vector that the student should give it.
+pub struct Lesson {
+    pub tokens: Tokens,
+    pub target: Vec<f32>,
+}
+
+/// All that the student takes from the teacher.
+pub struct Course {
+    pub lessons: Vec<Lesson>,
+    /// The teacher's vector for each token of the student's on its own. `[V, E]`
+    pub embeddings: Tensor<2>,
+}
+
+impl Course {
+    /// `kept` holds the teacher's number for each token of the `student`'s vocabulary.
+    pub fn new(
+        teacher: &Teacher,
+        (student, kept): (&Vocabulary, &[u32]),
+        texts: &[Text],
+        width: usize,
+        random: &mut Random,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (texts, mut questions): (Vec<Text>, Vec<Vec<u32>>) =
+            choose(teacher, texts, random)?.into_iter().unzip();
+        questions.extend(kept.iter().map(|&token| vec![token]));
+        let answers = teacher.embed(&questions, progress);
+        let (of_texts, of_tokens) = answers.split_at(texts.len());
+
+        let centred = |vectors: &[Vec<f32>]| {
+            let vectors = matrix(vectors.concat(), teacher.width(), &Device::flex());
+            vectors.clone() - vectors.mean_dim(0)
+        };
+        let of_texts = centred(of_texts);
+        let axes = principal_axes(of_texts.clone(), width);
+        let targets = values(unit(of_texts.matmul(axes.clone())));
+        let lesson = |(text, target): (&Text, &[f32])| {
+            Ok(Lesson { tokens: student.tokens(text)?, target: target.to_vec() })
+        };
+        Ok(Self {
+            lessons: texts.iter().zip(targets.chunks(width)).map(lesson).collect::<Result<_>>()?,
+            embeddings: unit(centred(of_tokens).matmul(axes)),
+        })
+    }
+}
+
+/// Titles, sentences and whole reports within the budgets, each with the teacher's tokens.
+fn choose(teacher: &Teacher, texts: &[Text], random: &mut Random) -> Result<Vec<(Text, Vec<u32>)>> {
+    let mut texts: Vec<&Text> = texts.iter().filter(|text| !text.title.is_empty()).collect();
+    texts.shuffle(random);
+    let short = |title: &str| Text { title: title.to_owned(), body: String::new() };
+    let titles = texts.iter().map(|text| short(&text.title));
+    let sentences = (texts.iter().flat_map(|text| text.body.lines()).flat_map(|line| line.split(". ")))
+        .filter(|sentence| SENTENCE_LENGTHS.contains(&sentence.len()))
+        .map(short);
+    let wholes = texts.iter().filter(|text| !text.body.is_empty()).map(|&text| text.clone());
+
+    let mut chosen = Vec::new();
+    // Takes texts until their tokens reach the budget, and returns how many tokens that is.
+    let mut take = |mut texts: Box<dyn Iterator<Item = Text> + '_>, budget: usize| -> Result<usize> {
+        let mut spent = 0;
+        while let Some(text) = texts.next().filter(|_| spent < budget) {
+            let tokens =
+                teacher.vocabulary().first(WHOLE_TOKENS, &format!("{}\n{}", text.title, text.body))?;
+            spent += tokens.len();
+            chosen.push((text, tokens));
+        }
+        Ok(spent)
+    };
+    let spent = take(Box::new(titles), TITLE_BUDGET)?;
+    take(Box::new(sentences), SHORT_TEXT_GOAL.saturating_sub(spent))?;
+    take(Box::new(wholes), WHOLE_BUDGET)?;
+    Ok(chosen)
+}
+
+/// The `count` directions in which centred vectors `[N, W]` vary most, widest first. `[W, count]`
+fn principal_axes(vectors: Tensor<2>, count: usize) -> Tensor<2> {
+    let width = vectors.dims()[1];
+    let covariance = values(vectors.clone().transpose().matmul(vectors));
+    let eigen = DMatrix::from_iterator(width, width, covariance.into_iter().map(f64::from)).symmetric_eigen();
+    let mut order: Vec<usize> = (0..width).collect();
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    // A teacher narrower than the student leaves the last axes zero.
+    let cell =
+        |at: usize| order.get(at % count).map_or(0.0, |&axis| eigen.eigenvectors[(at / count, axis)] as f32);
+    matrix((0..width * count).map(cell).collect(), count, &Device::flex())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_axis_is_the_direction_of_most_variance() {
+        let points = vec![3.0, 4.0, -3.0, -4.0, 0.8, -0.6, -0.8, 0.6];
+        let axes = values(principal_axes(matrix(points, 2, &Device::flex()), 3).abs());
+        let expected = [0.6, 0.8, 0.0, 0.8, 0.6, 0.0];
+        assert!(axes.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{axes:?}");
+    }
+}

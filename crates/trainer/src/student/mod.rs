@@ -1,0 +1,169 @@
+//! Trains the network: first on the teacher's lessons and on made-up duplicates, then also on the
+//! tracker's links, against the hard negatives that the half-trained network turns up.
+
+mod lessons;
+mod pairs;
+mod steps;
+
+use burn::optim::{AdamConfig, GradientsParams, ModuleOptimizer};
+use burn::prelude::*;
+use burn::tensor::Distribution;
+use dejabug_core::model::Reader;
+use dejabug_core::network::weights::{self, matrix};
+use dejabug_core::network::{Network, NetworkConfig, unit};
+use dejabug_core::text::{Tokens, Vocabulary};
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use crate::history::History;
+use crate::{Progress, Random, Result, Teacher, vocabulary};
+use lessons::{Course, Lesson};
+use pairs::Link;
+
+/// The paper's learning rate. It falls to nothing over the second stage.
+const LEARNING_RATE: f64 = 0.003;
+const LESSON_BATCH: usize = 128;
+const TRIPLE_BATCH: usize = 48;
+/// Passes over the lessons in each stage.
+const LESSON_PASSES: usize = 2;
+/// Passes over the links.
+const LINK_PASSES: usize = 4;
+/// Made-up duplicates in each stage: one for each report, within these bounds.
+const MADE_UP: [usize; 2] = [1000, 6000];
+/// The length of an embedding at the start, which puts its values where the GRU's gates respond.
+const EMBEDDING_LENGTH: f32 = 3.0;
+/// The frequency at which a token starts with half the salience of a rare one.
+const COMMON_TOKEN: f32 = 1e-3;
+
+/// One batch of training.
+enum Step<'a> {
+    Lessons(Vec<&'a Lesson>),
+    MadeUp,
+    Links(Vec<&'a Link>),
+}
+
+/// Trains a network, and returns it as a bundle will hold it.
+pub fn teach(
+    history: &History,
+    teacher: Option<Teacher>,
+    random: &mut Random,
+    progress: &dyn Progress,
+) -> Result<Reader> {
+    let width = NetworkConfig::browser(0).embedding;
+    let (vocabulary, course) = if let Some(teacher) = teacher {
+        let (vocabulary, kept) = vocabulary::prune(teacher.vocabulary(), &history.texts)?;
+        let course = Course::new(&teacher, (&vocabulary, &kept), &history.texts, width, random, progress)?;
+        (vocabulary, course)
+    } else {
+        let vocabulary = vocabulary::from_words(&history.texts)?;
+        let noise =
+            Tensor::random([vocabulary.size(), width], Distribution::Normal(0.0, 1.0), &Device::flex());
+        (vocabulary, Course { lessons: Vec::new(), embeddings: unit(noise) })
+    };
+    let mut student = Student::new(history, vocabulary, course.embeddings)?;
+
+    let steps = schedule(&course.lessons, &[], history.texts.len(), random);
+    student.study("Training on the texts", &steps, |_| LEARNING_RATE, random, progress);
+
+    let links = pairs::links(history, &history.encode(student.reader()?, progress)?, progress);
+    let steps = schedule(&course.lessons, &links, history.texts.len(), random);
+    student.study("Training on the links", &steps, |done| LEARNING_RATE * (1.0 - done), random, progress);
+    student.reader()
+}
+
+/// The batches of one stage, shuffled.
+fn schedule<'a>(
+    lessons: &'a [Lesson],
+    links: &'a [Link],
+    reports: usize,
+    random: &mut Random,
+) -> Vec<Step<'a>> {
+    let made_up = reports.clamp(MADE_UP[0], MADE_UP[1]) / TRIPLE_BATCH;
+    let mut steps: Vec<Step> = (0..made_up).map(|_| Step::MadeUp).collect();
+    for _ in 0..LESSON_PASSES {
+        let mut lessons: Vec<&Lesson> = lessons.iter().collect();
+        lessons.shuffle(random);
+        // Like lengths together, so that little of a batch is padding.
+        lessons.sort_by_key(|lesson| (lesson.tokens.body.is_empty(), lesson.tokens.title.len() / 4));
+        steps.extend(lessons.chunks(LESSON_BATCH).map(|batch| Step::Lessons(batch.to_vec())));
+    }
+    for _ in 0..LINK_PASSES {
+        let mut links: Vec<&Link> = links.iter().collect();
+        links.shuffle(random);
+        steps.extend(links.chunks(TRIPLE_BATCH).map(|batch| Step::Links(batch.to_vec())));
+    }
+    steps.shuffle(random);
+    steps
+}
+
+struct Student<'a> {
+    history: &'a History<'a>,
+    vocabulary: Vocabulary,
+    /// Of each report.
+    tokens: Vec<Tokens>,
+    config: NetworkConfig,
+    network: Network,
+    optimizer: ModuleOptimizer,
+    device: Device,
+}
+
+impl<'a> Student<'a> {
+    fn new(history: &'a History, vocabulary: Vocabulary, embeddings: Tensor<2>) -> Result<Self> {
+        let tokens: Vec<Tokens> =
+            history.texts.par_iter().map(|text| vocabulary.tokens(text)).collect::<Result<_, _>>()?;
+        let config = NetworkConfig::browser(vocabulary.size());
+        let device = Device::flex().autodiff();
+        let embeddings = Tensor::from_data((embeddings * EMBEDDING_LENGTH).into_data(), &device);
+        let network = config
+            .init(&device)
+            .with_words(embeddings, matrix(salience(&tokens, config.vocabulary), 1, &device));
+        Ok(Self { history, vocabulary, tokens, config, network, optimizer: AdamConfig::new().init(), device })
+    }
+
+    /// `rate` gives the learning rate from the share of the steps that is done.
+    fn study(
+        &mut self,
+        stage: &str,
+        steps: &[Step],
+        rate: fn(f64) -> f64,
+        random: &mut Random,
+        progress: &dyn Progress,
+    ) {
+        progress.begin(stage, steps.len());
+        for (done, step) in steps.iter().enumerate() {
+            let gradients = GradientsParams::from_grads(self.loss(step, random).backward(), &self.network);
+            let rate = rate(done as f64 / steps.len() as f64);
+            self.network = self.optimizer.step(rate, self.network.clone(), gradients);
+            progress.advance(1);
+        }
+    }
+
+    fn loss(&self, step: &Step, random: &mut Random) -> Tensor<1> {
+        let triples: Vec<_> = match step {
+            Step::Lessons(lessons) => return steps::lesson_loss(&self.network, lessons, &self.device),
+            Step::MadeUp => (0..TRIPLE_BATCH).map(|_| pairs::made_up(&self.tokens, random)).collect(),
+            Step::Links(links) => links.iter().map(|link| link.draw(&self.tokens, random)).collect(),
+        };
+        steps::pair_loss(&self.network, &triples, self.history, &self.device)
+    }
+
+    /// The network after a round trip through its stored form, so that the index and the ranker are
+    /// made with the very weights that a browser will run.
+    fn reader(&self) -> Result<Reader> {
+        let network =
+            weights::load(self.config.init(&Device::flex()), &weights::save(self.network.clone())?)?;
+        let vocabulary = Vocabulary::from_json(self.vocabulary.json().to_owned())?;
+        Ok(Reader::new(self.history.template.clone(), vocabulary, self.config, network))
+    }
+}
+
+/// Each token's starting log-weight: its smooth inverse frequency (Arora et al., 2017).
+fn salience(texts: &[Tokens], vocabulary: usize) -> Vec<f32> {
+    let mut counts = vec![0u32; vocabulary];
+    texts
+        .iter()
+        .flat_map(|it| it.title.iter().chain(&it.body))
+        .for_each(|&token| counts[token as usize] += 1);
+    let total = counts.iter().sum::<u32>().max(1) as f32;
+    counts.into_iter().map(|count| -(count as f32 / total / COMMON_TOKEN).ln_1p()).collect()
+}

@@ -1,0 +1,67 @@
+//! The loss of one batch.
+
+use burn::prelude::*;
+use dejabug_core::network::weights::matrix;
+use dejabug_core::network::{Batch, Network, Reading, Vectors};
+use dejabug_core::text::Tokens;
+
+use super::lessons::Lesson;
+use super::pairs::{Sample, Triple};
+use crate::history::History;
+use crate::losses::{self, Relation};
+
+/// How hard `θ` is pulled towards the teacher's widest axes, which are the tracker's broad topics.
+const TOPIC_IMITATION: f32 = 0.3;
+/// The weight of the vectors' loss beside the paper's two.
+const RETRIEVAL: f32 = 0.15;
+
+/// Imitating the teacher.
+pub fn lesson_loss(network: &Network, lessons: &[&Lesson], device: &Device) -> Tensor<1> {
+    let (reading, vectors) = encode(network, lessons.iter().map(|lesson| &lesson.tokens), device);
+    let targets = lessons.iter().flat_map(|lesson| lesson.target.iter().copied()).collect();
+    let targets = matrix(targets, vectors.whole.dims()[1], device);
+    let broad = targets.clone().narrow(1, 0, reading.topic.dims()[1]);
+    losses::imitation(vectors.whole, targets) + losses::imitation(reading.topic, broad) * TOPIC_IMITATION
+}
+
+/// The paper's losses over each draft beside its original, the other report and a random one, and
+/// the vectors' loss of finding the original among all the batch's reports.
+pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, device: &Device) -> Tensor<1> {
+    let count = triples.len();
+    let roles: [fn(&Triple) -> &Sample; 3] = [|it| &it.draft, |it| &it.original, |it| &it.other];
+    let samples: Vec<&Sample> = roles.iter().flat_map(|role| triples.iter().map(role)).collect();
+    let (reading, vectors) = encode(network, samples.iter().map(|sample| &sample.tokens), device);
+
+    let relation = |p: usize, q: usize| match (samples[p].position, samples[q].position) {
+        (p, q) if history.same_group(p, q) => Relation::Duplicates,
+        (p, q) if history.terms[p].shares_title_word(&history.terms[q]) => Relation::Neighbours,
+        _ => Relation::Strangers,
+    };
+    // The next triple's original serves as the random negative.
+    let partners = |draft: usize| [count + draft, 2 * count + draft, count + (draft + 1) % count];
+    let (p, q): (Vec<usize>, Vec<usize>) =
+        (0..count).flat_map(|draft| partners(draft).map(|q| (draft, q))).unzip();
+    let relations: Vec<Relation> = p.iter().zip(&q).map(|(&p, &q)| relation(p, q)).collect();
+    let (p, q) = (reading.select(&p), reading.select(&q));
+    let logits = network.compare(&p, &q).logit;
+
+    let find = |vectors: Tensor<2>| {
+        let (drafts, reports) = (vectors.clone().narrow(0, 0, count), vectors.narrow(0, count, 2 * count));
+        losses::retrieval(drafts, reports, |p, q| {
+            history.same_group(samples[p].position, samples[count + q].position)
+        })
+    };
+    losses::joint(p.topic, q.topic, logits, &relations)
+        + (find(vectors.whole) + find(vectors.title)) * RETRIEVAL
+}
+
+fn encode<'a>(
+    network: &Network,
+    texts: impl Iterator<Item = &'a Tokens>,
+    device: &Device,
+) -> (Reading, Vectors) {
+    let (titles, bodies): (Vec<&[u32]>, Vec<&[u32]>) = texts.map(|it| (&it.title[..], &it.body[..])).unzip();
+    let reading = network.read(&Batch::new(&titles, device));
+    let vectors = network.vectors(&reading, &Batch::new(&bodies, device));
+    (reading, vectors)
+}

@@ -1,0 +1,37 @@
+//! Moves a detector to WebGPU, if WebGPU can be trusted with it.
+
+use std::sync::OnceLock;
+
+use dejabug_core::{Detector, Device, Draft, Error, Result};
+
+/// How far a vector, an attention weight or a probability may be from the CPU's. Backends sum in
+/// different orders and round `exp` differently; a broken shader is off by far more.
+pub const TOLERANCE: f32 = 1e-3;
+
+/// The browser's GPU. Burn lets it be set up only once.
+pub async fn device() -> Result<Device> {
+    static DEVICE: OnceLock<Device> = OnceLock::new();
+    if let Some(device) = DEVICE.get() {
+        return Ok(device.clone());
+    }
+    let device =
+        Device::wgpu_options().init_async().await.map_err(|cause| Error::Device(cause.to_string()))?;
+    Ok(DEVICE.get_or_init(|| device).clone())
+}
+
+/// Runs the network on the CPU and then on the GPU, and keeps it there if the two agree. A shader
+/// that fails to compile can give wrong numbers without any error.
+pub async fn take_over(detector: Detector) -> Result<Detector> {
+    let draft = Draft::new(
+        "The window freezes after saving a large file",
+        "It stops responding, and I lose my work.",
+    );
+    let inspect = async |detector: &Detector| detector.model().reader.inspect(&draft, "Hang on save").await;
+    let expected = inspect(&detector).await?;
+    let detector = detector.to_device(&device().await?);
+    let distance = inspect(&detector).await?.distance(&expected);
+    if distance > TOLERANCE {
+        return Err(Error::Device(format!("the GPU's numbers differ from the CPU's by {distance}")));
+    }
+    Ok(detector)
+}
