@@ -22,6 +22,9 @@ pub enum Command {
         /// The folder to write. An earlier bundle in it is replaced once training has succeeded
         #[arg(long, value_name = "BUNDLE")]
         out: PathBuf,
+        /// How many topics to look for [default: by the number of reports, up to 20]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+        topics: Option<u8>,
         #[command(flatten)]
         training: Training,
     },
@@ -56,11 +59,31 @@ pub enum Command {
         #[arg(long)]
         title_only: bool,
     },
+    /// Measure dejabug on a tracker: train on its oldest 70%, and replay the rest beside baselines
+    Eval(Eval),
     /// List a bundle's topics, with their sizes and words
     Topics {
         /// A folder made by `dejabug train`
         bundle: PathBuf,
     },
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// Report files with duplicate links
+    #[arg(required = true, value_name = "EXPORT")]
+    pub exports: Vec<PathBuf>,
+    /// Print the figures as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a page with the curves
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Also measure the ranker without each of its signals
+    #[arg(long)]
+    pub ablation: bool,
+    #[command(flatten)]
+    pub training: Training,
 }
 
 #[derive(Args)]
@@ -75,7 +98,7 @@ pub struct Training {
 
 impl From<Training> for Options {
     fn from(Training { teacher, seed }: Training) -> Self {
-        Self { teacher: Some(teacher).filter(|name| name != "none"), seed }
+        Self { teacher: Some(teacher).filter(|name| name != "none"), seed, topics: None }
     }
 }
 

@@ -1,8 +1,10 @@
 use crate::bundle::{Ledger, Manifest};
 use crate::index::{Entry, Index};
-use crate::model::Query;
-use crate::rank::{self, ATTENDED, MATCHES};
+
 use crate::{CheckResult, Device, Draft, Error, Match, Model, Report, Result, topics};
+
+/// The share of unknown words from which a title gets no topic.
+const MOSTLY_UNKNOWN: f32 = 0.6;
 
 /// Checks drafts against a bundle. It answers as soon as it has the newest segment.
 pub struct Detector {
@@ -61,41 +63,23 @@ impl Detector {
     /// Finds the reports that a draft may duplicate, and its topic.
     pub async fn check(&self, draft: &Draft) -> Result<CheckResult> {
         let Model { reader, ranker, topics } = &self.model;
-        let complete = self.missing.is_empty();
-        let query = reader.query(draft).await?;
-        if query.terms.is_empty() {
-            return Ok(CheckResult { complete, ..CheckResult::default() });
-        }
-
-        let screened = ranker.screen(rank::shortlist(&self.index, &self.ledger.groups, &query));
-        let (closest, mut scores): (Vec<usize>, Vec<f32>) =
-            screened.into_iter().map(|(candidate, score)| (candidate.closest, score)).unzip();
-        let titles: Vec<&str> =
-            closest.iter().take(ATTENDED).map(|&at| &*self.index.entry(at).title).collect();
-        ranker.refine(&mut scores, &reader.attend(&query.text.title, &titles).await?);
-
-        let mut probabilities = rank::probabilities(&scores);
-        let copy = closest.iter().position(|&at| is_copy(&query, self.index.entry(at)));
-        if let Some(copy) = copy {
-            rank::favour_copy(&mut probabilities, copy);
-        }
-        let mut ranked: Vec<(usize, f32)> = closest.into_iter().zip(probabilities).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        ranked.truncate(MATCHES);
-
-        let probabilities: Vec<f32> = ranked.iter().map(|&(_, probability)| probability).collect();
-        let topic =
-            topics::nearest(topics.iter().map(|it| &it.centroid[..]), &query.topic_vector).map(|it| it.0);
+        let query = reader.query(&self.index.respell(draft.clone())).await?;
+        let verdict = ranker.rank(reader, &self.index, &self.ledger.groups, &query, None).await?;
+        // The vector of words that the tracker has never seen is near some centroid only by chance.
+        let is_understood =
+            !query.terms.is_empty() && self.index.unknown_share(&query.terms) < MOSTLY_UNKNOWN;
+        let topic = topics::fitting(topics, &query.topic_vector).filter(|_| is_understood);
         Ok(CheckResult {
-            matches: ranked
+            matches: verdict
+                .matches
                 .into_iter()
                 .map(|(closest, probability)| self.lead(closest, probability))
                 .collect(),
-            shown: ranker.thresholds.shown(&probabilities),
-            warn: copy.is_some() || ranker.thresholds.warns(&probabilities),
+            shown: verdict.shown,
+            warn: verdict.warn,
             topic,
             topic_name: topic.map(|number| topics[number].name()),
-            complete,
+            complete: self.missing.is_empty(),
         })
     }
 
@@ -115,9 +99,4 @@ impl Detector {
             probability,
         }
     }
-}
-
-/// Whether the draft repeats a report word for word.
-fn is_copy(query: &Query, entry: &Entry) -> bool {
-    query.terms == entry.terms && query.text.title.to_lowercase() == entry.title.to_lowercase()
 }

@@ -57,6 +57,23 @@ impl Groups {
         self.members(&position)[0]
     }
 
+    /// Whether two reports are in one group.
+    pub fn are_joined(&self, a: usize, b: usize) -> bool {
+        self.original(a) == self.original(b)
+    }
+
+    /// Whether the bug of the report at `position` had been reported before.
+    pub fn has_earlier(&self, position: usize) -> bool {
+        self.members(&position).iter().any(|&other| other < position)
+    }
+
+    /// The groups among the reports before `end`.
+    pub fn before(&self, end: usize) -> Self {
+        let groups =
+            self.iter().map(|members| members.iter().copied().filter(|&at| at < end).collect::<Vec<_>>());
+        groups.filter(|members| members.len() > 1).collect::<Vec<_>>().into()
+    }
+
     /// Each group of two or more.
     pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
         self.groups.iter().map(Vec::as_slice)

@@ -48,7 +48,7 @@ pub struct Query {
     pub title_vector: Vec<f32>,
     /// The unit vector of its title and body.
     pub whole_vector: Vec<f32>,
-    /// The vector that decides its topic.
+    /// The unit vector that decides its topic.
     pub topic_vector: Vec<f32>,
     /// When it was written, if known.
     pub created: Option<Timestamp>,
@@ -113,7 +113,8 @@ impl Reader {
 
         let reading = self.network.read(&Batch::new(&titles, &self.device));
         let vectors = self.network.vectors(&reading, &Batch::new(&bodies, &self.device));
-        let rows = Tensor::cat(vec![vectors.title, vectors.whole, unit(reading.topic) * THETA_WEIGHT], 1);
+        let topic = unit(Tensor::cat(vec![vectors.whole.clone(), unit(reading.topic) * THETA_WEIGHT], 1));
+        let rows = Tensor::cat(vec![vectors.title, vectors.whole, topic], 1);
         let (width, row_length) = (self.config.embedding, rows.dims()[1]);
         let rows = read_back(rows).await?;
 
@@ -122,7 +123,7 @@ impl Reader {
             text,
             title_vector: row[..width].to_vec(),
             whole_vector: row[width..2 * width].to_vec(),
-            topic_vector: row[width..].to_vec(),
+            topic_vector: row[2 * width..].to_vec(),
             created: draft.created,
         };
         Ok(texts.into_iter().zip(drafts).zip(rows.chunks(row_length)).map(query).collect())
@@ -158,7 +159,7 @@ impl Reader {
         };
         let [over_p, over_q] = comparison.attention;
         Ok(Inspection {
-            vectors: [query.title_vector, query.topic_vector].concat(),
+            vectors: [query.title_vector, query.whole_vector, query.topic_vector].concat(),
             self_attention: unpadded(p.attention, 0).await?,
             conditional_attention: [unpadded(over_p, 0).await?, unpadded(over_q, 1).await?].concat(),
             probability: read_back(burn::tensor::activation::sigmoid(comparison.logit)).await?[0],

@@ -16,6 +16,8 @@ pub struct Report {
     pub status: Option<Status>,
     /// The ids of the reports that it duplicates.
     pub duplicate_of: Vec<String>,
+    /// Its component and labels. They name topics, and nothing is learnt from them.
+    pub labels: Vec<String>,
     /// Its page in the tracker.
     pub url: Option<String>,
 }
@@ -65,6 +67,11 @@ impl Draft {
     /// A draft with no time of its own.
     pub fn new(title: &str, body: &str) -> Self {
         Self { title: Some(title.to_owned()), body: Some(body.to_owned()), created: None }
+    }
+
+    /// The draft before its description was typed.
+    pub fn title_only(self) -> Self {
+        Self { body: None, ..self }
     }
 }
 

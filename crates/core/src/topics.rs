@@ -14,6 +14,8 @@ pub struct Topic {
     pub size: usize,
     /// The direction of their mean topic vector, of length one.
     pub centroid: Vec<f32>,
+    /// The least cosine with the centroid at which a draft belongs to it.
+    pub reach: f32,
 }
 
 impl Topic {
@@ -23,7 +25,13 @@ impl Topic {
     }
 }
 
-/// The number of the centroid at the smallest angle from `vector`, and its dot product with it.
+/// The number of the topic that a unit vector belongs to, if it is near enough to any.
+pub fn fitting(topics: &[Topic], vector: &[f32]) -> Option<usize> {
+    let (number, cosine) = nearest(topics.iter().map(|topic| &topic.centroid[..]), vector)?;
+    (cosine >= topics[number].reach).then_some(number)
+}
+
+/// The number of the unit centroid that is nearest to a unit vector, and their cosine.
 pub fn nearest<'a>(centroids: impl IntoIterator<Item = &'a [f32]>, vector: &[f32]) -> Option<(usize, f32)> {
     let dot = |centroid: &[f32]| centroid.iter().zip(vector).map(|(a, b)| a * b).sum::<f32>();
     centroids.into_iter().map(dot).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))

@@ -27,6 +27,7 @@ pub fn parse_line(line: &str) -> Result<Report, String> {
         created: fields.word("created")?.map(|text| timestamp(&text)).transpose()?,
         status: fields.word("status")?.map(|text| status(&text)).transpose()?,
         duplicate_of: fields.words("duplicate_of")?,
+        labels: [fields.words("component")?, fields.words("labels")?].concat(),
         url: fields.word("url")?,
     })
 }

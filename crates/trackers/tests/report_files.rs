@@ -64,9 +64,10 @@ prop_compose! {
         second in prop::option::of(0..4_000_000_000i64),
         status in prop::option::of(prop::sample::select(&Status::ALL[..])),
         duplicate_of in prop::collection::vec("\\w{1,9}", 0..3),
+        labels in prop::collection::vec("\\w{1,9}", 0..3),
         url in prop::option::of("https://example\\.org/\\w+"),
     ) -> Report {
-        Report { id, title, body, created: second.map(|it| Timestamp::constant(it, 0)), status, duplicate_of, url }
+        Report { id, title, body, created: second.map(|it| Timestamp::constant(it, 0)), status, duplicate_of, labels, url }
     }
 }
 

@@ -22,6 +22,12 @@ pub enum Error {
     )]
     Teacher { name: String, cause: String },
 
+    #[error(
+        "none of the {replayed} newest reports duplicates an earlier one, so there is nothing to measure; \
+         export the duplicate links too, as \"duplicate_of\""
+    )]
+    NothingToReplay { replayed: usize },
+
     #[error(transparent)]
     Core(#[from] dejabug_core::Error),
 }

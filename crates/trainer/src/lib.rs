@@ -4,8 +4,11 @@
 //! from the tracker's links, indexes every report with it, finds the topics, and fits the ranker
 //! by replaying the newest part of the history.
 
+mod encoded;
 mod error;
+pub mod evaluation;
 mod history;
+mod language;
 pub mod losses;
 mod progress;
 pub mod ranking;
@@ -18,8 +21,10 @@ use dejabug_core::bundle::{Bundle, Ledger};
 use dejabug_core::{Device, Model, Report};
 use rand::SeedableRng;
 
+use encoded::Encoded;
 pub use error::{Error, Result};
-use history::{Encoded, History};
+use evaluation::Figures;
+use history::History;
 pub use progress::Progress;
 pub use teacher::Teacher;
 
@@ -36,6 +41,8 @@ pub struct Options {
     pub teacher: Option<String>,
     /// With the same reports on the same machine, the same seed gives the same bundle.
     pub seed: u64,
+    /// How many topics to look for. By default it follows the number of reports.
+    pub topics: Option<usize>,
 }
 
 /// A bundle, and what went into it.
@@ -47,14 +54,18 @@ pub struct Trained {
     pub groups: usize,
     /// Topics that were found.
     pub topics: usize,
+    /// How it fared on the newest reports, whose links it had not learnt from.
+    pub validation: Figures,
+    /// The tracker's language, if that is not English.
+    pub language: Option<&'static str>,
 }
 
 /// Trains on reports that come oldest first.
 pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> Result<Trained> {
     let (history, encoded, mut random) = learn(reports, options, progress)?;
-    let topics = topics::find(&encoded.queries, &mut random, progress);
-    let cases = ranking::Cases::replay(&history, &encoded, &mut random, progress)?;
-    let ranker = ranking::adapt(&cases, &mut random, progress)?;
+    let cases = ranking::Cases::replay(&history, &encoded, None, &mut random, progress)?;
+    let (ranker, validation) = ranking::adapt(&cases, &mut random, progress)?;
+    let topics = topics::find(reports, &encoded.queries, options.topics, &mut random, progress);
 
     let statuses = reports.iter().map(|report| report.status).collect();
     let ledger = Ledger { statuses, groups: history.groups };
@@ -63,6 +74,8 @@ pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> 
         bundle: Bundle::new(&model, &ledger, &encoded.entries)?,
         groups: ledger.groups.iter().count(),
         topics: model.topics.len(),
+        validation,
+        language: language::other_than_english(&history.texts),
     })
 }
 
@@ -75,8 +88,8 @@ fn learn<'a>(
     let history = History::new(reports)?;
     let teacher = options.teacher.as_deref().map(|name| Teacher::load(name, progress)).transpose()?;
     Device::flex().seed(options.seed);
-    let mut random = Random::seed_from_u64(options.seed);
-    let reader = student::teach(&history, teacher, &mut random, progress)?;
-    let encoded = history.encode(reader, progress)?;
+    let random = Random::seed_from_u64(options.seed);
+    let reader = student::teach(&history, teacher, &mut random.clone(), progress)?;
+    let encoded = Encoded::new(reports, reader, progress)?;
     Ok((history, encoded, random))
 }

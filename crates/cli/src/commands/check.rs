@@ -30,11 +30,8 @@ pub fn replay(bundle: &Path, reports: &Path, title_only: bool) -> Result<()> {
     let mut detector = folder::open(bundle)?;
     let mut out = BufWriter::new(stdout().lock());
     for report in dejabug_trackers::read(&[reports])? {
-        let mut draft = Draft::from(&report);
-        if title_only {
-            draft.body = None;
-        }
-        let result = block_on(detector.check(&draft))?;
+        let draft = Draft::from(&report);
+        let result = block_on(detector.check(&if title_only { draft.title_only() } else { draft }))?;
         writeln!(out, "{}", serde_json::to_string(&Line { id: &report.id, result })?)?;
         block_on(detector.add(&report))?;
     }

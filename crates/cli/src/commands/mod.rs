@@ -1,4 +1,5 @@
 mod check;
+mod eval;
 mod serve;
 mod train;
 
@@ -7,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use dejabug_core::Draft;
+use dejabug_trainer::Options;
 
 use crate::arguments::Command;
 use crate::{folder, site, terminal};
@@ -24,9 +26,11 @@ pub fn run(command: Command) -> Result<()> {
             eprintln!("Try a title such as: Edits made without internet vanish after I reconnect");
             serve::serve(bundle.path(), listener)
         }
-        Command::Train { exports, out, training } => {
-            train::train(dejabug_trackers::read(&exports)?, &out, &training.into())
+        Command::Train { exports, out, topics, training } => {
+            let options = Options { topics: topics.map(usize::from), ..training.into() };
+            train::train(dejabug_trackers::read(&exports)?, &out, &options)
         }
+        Command::Eval(arguments) => eval::eval(arguments),
         Command::Serve { bundle, listening } => serve::serve(&bundle, serve::listen(listening.port)?),
         Command::Check { bundle, title, body, json } => {
             check::check(&bundle, &Draft::new(&title, &body), json)

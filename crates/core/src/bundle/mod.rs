@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::index::Entry;
 use crate::model::Reader;
 use crate::network::{NetworkConfig, weights};
-use crate::rank::{Ranker, Thresholds};
+use crate::rank::{Levels, Ranker};
 use crate::text::{Template, Vocabulary};
 use crate::topics::Topic;
 use crate::{Device, Error, Groups, Model, Result, Status};
@@ -55,7 +55,7 @@ struct StoredModel {
     config: NetworkConfig,
     network: Vec<u8>,
     ranker: Vec<u8>,
-    thresholds: Thresholds,
+    levels: Levels,
     topics: Vec<Topic>,
 }
 
@@ -75,7 +75,7 @@ impl Bundle {
             config: reader.config,
             network: weights::save(reader.network().clone())?,
             ranker: ranker.weights()?,
-            thresholds: ranker.thresholds,
+            levels: ranker.levels,
             topics: topics.clone(),
         };
         let (model, ledger) = (envelope::seal("model", &model), envelope::seal("ledger", ledger));
@@ -107,7 +107,7 @@ impl Manifest {
                 stored.config,
                 network,
             ),
-            ranker: Ranker::from_weights(&stored.ranker, stored.thresholds)?,
+            ranker: Ranker::from_weights(&stored.ranker, stored.levels)?,
             topics: stored.topics,
         })
     }

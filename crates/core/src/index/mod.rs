@@ -1,5 +1,6 @@
 //! The reports that a draft is checked against, scored by their words and by their vectors.
 
+mod lexicon;
 mod postings;
 mod vector;
 
@@ -9,9 +10,10 @@ use std::ops::Range;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::Report;
 use crate::model::Query;
-use crate::text::{Bag, Term};
+use crate::text::{Bag, TITLE_LIMIT, Term, prefix};
+use crate::{Draft, Report};
+use lexicon::Lexicon;
 use postings::Postings;
 pub use vector::{PackedVector, QueryVector};
 
@@ -79,6 +81,7 @@ pub struct Index {
     first: usize,
     entries: VecDeque<Entry>,
     postings: Postings,
+    lexicon: Lexicon,
 }
 
 impl Index {
@@ -100,6 +103,7 @@ impl Index {
     /// Adds a report that is newer than all others.
     pub fn push(&mut self, entry: Entry) {
         self.postings.add(self.positions().end, &entry.terms);
+        self.lexicon.add(&entry.title);
         self.entries.push_back(entry);
     }
 
@@ -108,6 +112,7 @@ impl Index {
         for entry in entries.into_iter().rev() {
             self.first -= 1;
             self.postings.add(self.first, &entry.terms);
+            self.lexicon.add(&entry.title);
             self.entries.push_front(entry);
         }
     }
@@ -122,23 +127,52 @@ impl Index {
         self.postings.rarity(term)
     }
 
-    /// Whether any report has `term`.
-    pub fn knows(&self, term: Term) -> bool {
-        self.postings.knows(term)
+    /// How many reports have `term`.
+    pub fn frequency(&self, term: Term) -> usize {
+        self.postings.frequency(term)
     }
 
-    /// The scores of every report, in the order of [`Self::positions`].
+    /// The share of a title's words that no report has.
+    pub fn unknown_share(&self, terms: &Bag) -> f32 {
+        let words = terms.words().filter(|it| it.title > 0);
+        words.clone().filter(|it| self.frequency(it.term) == 0).count() as f32 / words.count().max(1) as f32
+    }
+
+    /// Mends the typos of a draft's title, and finishes its last word. A word that any report has is
+    /// left alone.
+    pub fn respell(&self, draft: Draft) -> Draft {
+        let mend = |chunk: &str| {
+            let word = chunk.trim_end();
+            let is_unknown = self.unknown_share(&Bag::of_title(word)) > 0.0;
+            let word = (is_unknown && word.chars().all(char::is_alphabetic)).then(|| word.to_lowercase())?;
+            let completion = self.lexicon.completion(&word).filter(|_| !chunk.ends_with(char::is_whitespace));
+            completion.or_else(|| self.lexicon.correction(&word)).map(|word| format!("{word} "))
+        };
+        let title = draft.title.as_deref().map(|title| {
+            let chunks = prefix(title, 2 * TITLE_LIMIT).split_inclusive(char::is_whitespace);
+            chunks.map(|chunk| mend(chunk).unwrap_or_else(|| chunk.to_owned())).collect()
+        });
+        Draft { title, ..draft }
+    }
+
+    /// The word scores of every report, in the order of [`Self::positions`].
+    pub fn word_scores(&self, terms: &Bag) -> Vec<Scores> {
+        let mut scores = vec![Scores::default(); self.entries.len()];
+        self.postings.bm25f(terms, false, |at, score| scores[at - self.first].words += score);
+        self.postings.bm25f(terms, true, |at, score| scores[at - self.first].pairs += score);
+        scores
+    }
+
+    /// All scores of every report, in the same order.
     pub fn scores(&self, query: &Query) -> Vec<Scores> {
         let (title, whole) = (QueryVector::new(&query.title_vector), QueryVector::new(&query.whole_vector));
-        let by_vectors = |entry: &Entry| {
-            let title_vector = title.cosine(&entry.title_vector);
+        let mut scores = self.word_scores(&query.terms);
+        for (scores, entry) in scores.iter_mut().zip(&self.entries) {
+            scores.title_vector = title.cosine(&entry.title_vector);
             let titles_only = !query.has_body() && entry.whole_vector.is_none();
-            let whole_vector = if titles_only { title_vector } else { whole.cosine(entry.whole_vector()) };
-            Scores { title_vector, whole_vector, ..Scores::default() }
-        };
-        let mut scores: Vec<Scores> = self.entries.iter().map(by_vectors).collect();
-        self.postings.bm25f(&query.terms, false, |at, score| scores[at - self.first].words += score);
-        self.postings.bm25f(&query.terms, true, |at, score| scores[at - self.first].pairs += score);
+            scores.whole_vector =
+                if titles_only { scores.title_vector } else { whole.cosine(entry.whole_vector()) };
+        }
         scores
     }
 }

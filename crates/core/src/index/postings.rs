@@ -39,13 +39,12 @@ impl Postings {
         self.reports += 1;
     }
 
-    pub fn knows(&self, term: Term) -> bool {
-        self.lists.contains_key(&term)
+    pub fn frequency(&self, term: Term) -> usize {
+        self.lists.get(&term).map_or(0, Vec::len)
     }
 
     pub fn rarity(&self, term: Term) -> f32 {
-        let with_term = self.lists.get(&term).map_or(0, Vec::len);
-        ((self.reports as f32 + 1.0) / (with_term as f32 + 0.5)).ln()
+        ((self.reports as f32 + 1.0) / (self.frequency(term) as f32 + 0.5)).ln()
     }
 
     /// Calls `add` with each matching term's part of a report's score, over either the query's

@@ -43,6 +43,19 @@ impl QueryVector {
         Self(vector.iter().map(|x| (x * Self::ONE).round() as i16).collect())
     }
 
+    /// The direction of the vectors' mean.
+    pub fn mean<'a>(vectors: impl Iterator<Item = &'a PackedVector>) -> Self {
+        let mut sum = Vec::new();
+        for vector in vectors {
+            sum.resize(vector.values.len(), 0.0);
+            sum.iter_mut()
+                .zip(&vector.values)
+                .for_each(|(sum, &x)| *sum += f32::from(x) * vector.inverse_length);
+        }
+        let length = sum.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+        Self::new(&sum.iter().map(|x| x / length).collect::<Vec<_>>())
+    }
+
     /// The cosine of its angle with `other`.
     pub fn cosine(&self, other: &PackedVector) -> f32 {
         let dot: i32 = self.0.iter().zip(&other.values).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();

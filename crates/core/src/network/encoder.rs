@@ -45,7 +45,7 @@ impl Encoder {
     pub fn words(&self, batch: &Batch) -> Words {
         Words {
             embeddings: self.embedding.forward(batch.tokens.clone()),
-            weights: batch.mask.softmax(self.salience.forward(batch.tokens.clone())),
+            salience: self.salience.forward(batch.tokens.clone()),
             mask: batch.mask.clone(),
         }
     }
@@ -65,9 +65,9 @@ impl Encoder {
 #[derive(Clone, Debug)]
 pub struct Words {
     /// `[B, T, E]`
-    embeddings: Tensor<3>,
-    /// Each token's share of its text's salience. `[B, T, 1]`
-    weights: Tensor<3>,
+    pub(super) embeddings: Tensor<3>,
+    /// `[B, T, 1]`
+    pub(super) salience: Tensor<3>,
     pub(super) mask: Mask,
 }
 
@@ -76,14 +76,14 @@ impl Words {
         let select = |tensor: &Tensor<3>| tensor.clone().select(0, rows.clone());
         Self {
             embeddings: select(&self.embeddings),
-            weights: select(&self.weights),
+            salience: select(&self.salience),
             mask: Mask(select(&self.mask.0)),
         }
     }
 
-    /// The weighted mean of the embeddings. `[B, E]`
-    pub(super) fn pooled(&self) -> Tensor<2> {
-        weighted_sum(self.weights.clone(), self.embeddings.clone())
+    /// Each token's share of its text's salience. `[B, T, 1]`
+    pub(super) fn weights(&self) -> Tensor<3> {
+        self.mask.softmax(self.salience.clone())
     }
 
     /// Each token's cosine with its nearest token in the other text, as a weighted mean, from here
@@ -92,7 +92,7 @@ impl Words {
         let cosines = unit(self.embeddings.clone()).matmul(unit(other.embeddings.clone()).swap_dims(1, 2));
         let one_way = |from: &Self, to: &Self, cosines: Tensor<3>| {
             let nearest = (cosines + to.mask.penalty().swap_dims(1, 2)).max_dim(2).clamp_min(-1.0);
-            weighted_sum(from.weights.clone(), nearest)
+            weighted_sum(from.weights(), nearest)
         };
         Tensor::cat(
             vec![one_way(self, other, cosines.clone()), one_way(other, self, cosines.swap_dims(1, 2))],

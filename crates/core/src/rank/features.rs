@@ -1,136 +1,188 @@
-use jiff::Timestamp;
+use std::array;
 
-use super::overlap::{Profile, ratio};
-use crate::Groups;
-use crate::index::{Index, QueryVector, Scores};
-use crate::model::Query;
+use super::Signal::{self, Groups, Length, Time, Vectors, Words};
+use super::overlap::Profile;
+use super::survey::Survey;
+use crate::index::{QueryVector, Scores};
 
 /// Measures of how like the draft a group is.
-const LIKENESS: usize = 20;
-/// Measures of a group that do not depend on the draft's words: its age, size and length.
-const STANDING: usize = 8;
-/// Measures of the draft alone.
-const DRAFT: usize = 5;
+const LIKENESS: usize = 23;
+/// Measures of a group that do not compare it with the draft.
+const STANDING: usize = 12;
+/// Measures of the draft and its whole shortlist. None may drift as a tracker grows, as its size
+/// does: the ranker would carry the history's trend into the future.
+const SETTING: usize = 11;
 
-/// What the ranker is told about a candidate, each value roughly within -1 and 1: its likeness,
-/// how far that is behind the shortlist's best, its standing, and what kind of draft it is.
+/// The best candidates, which say what kind of report the draft is.
+const NEIGHBOURS: usize = 10;
+/// Keeps a measure on which all candidates agree from making one of them stand out.
+const LEAST_SPREAD: f32 = 0.02;
+/// The time that is taken to have passed since the newest report when the draft does not say. With
+/// none at all, every draft would look like a second submission of that report.
+const UNKNOWN_GAP_HOURS: f32 = 12.0;
+
+/// What the ranker is told about a candidate, each value roughly within -1 and 1: its likeness, how
+/// far that stands out from the shortlist's, its standing, and the setting.
 #[derive(Clone, Debug)]
 pub struct Features(pub [f32; Self::COUNT]);
 
 impl Features {
     /// How many there are.
-    pub const COUNT: usize = 2 * LIKENESS + STANDING + DRAFT;
+    pub const COUNT: usize = 2 * LIKENESS + STANDING + SETTING;
 }
 
-/// What the features of all of a draft's candidates are computed from.
-pub(super) struct Context<'a> {
-    index: &'a Index,
-    groups: &'a Groups,
-    query: &'a Query,
-    scores: &'a [Scores],
+type Measures<const N: usize> = [(Signal, f32); N];
+
+/// The features of each group, given the position of its closest report, likest first.
+pub(super) fn describe(survey: &Survey, closest: &[usize]) -> Vec<Features> {
+    if closest.is_empty() {
+        return Vec::new();
+    }
+    let describer = Describer::new(survey, closest);
+    let setting = describer.setting().map(|it| survey.sense(it));
+    let likeness: Vec<[f32; LIKENESS]> =
+        closest.iter().map(|&at| describer.likeness(at).map(|it| survey.sense(it))).collect();
+    let mean =
+        |of: &dyn Fn(&[f32; LIKENESS]) -> f32| likeness.iter().map(of).sum::<f32>() / likeness.len() as f32;
+    let usual: [(f32, f32); LIKENESS] = array::from_fn(|measure| {
+        let centre = mean(&|it| it[measure]);
+        (centre, mean(&|it| (it[measure] - centre).powi(2)).sqrt() + LEAST_SPREAD)
+    });
+
+    let features = |(&at, likeness): (&usize, &[f32; LIKENESS])| {
+        let prominence =
+            likeness.iter().zip(usual).map(|(value, (centre, spread))| (value - centre) / spread / 4.0);
+        let standing = describer.standing(at).map(|it| survey.sense(it));
+        let mut values = likeness.iter().copied().chain(prominence).chain(standing).chain(setting);
+        Features(array::from_fn(|_| values.next().unwrap_or_default()))
+    };
+    closest.iter().zip(&likeness).map(features).collect()
+}
+
+struct Describer<'a> {
+    survey: &'a Survey<'a>,
+    neighbours: &'a [usize],
     profile: Profile,
     title_vector: QueryVector,
     whole_vector: QueryVector,
+    /// The mean vector of the neighbours: the draft in the tracker's own words.
+    consensus: QueryVector,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(index: &'a Index, groups: &'a Groups, query: &'a Query, scores: &'a [Scores]) -> Self {
+impl<'a> Describer<'a> {
+    fn new(survey: &'a Survey, closest: &'a [usize]) -> Self {
+        let Survey { index, query, .. } = survey;
+        let neighbours = &closest[..closest.len().min(NEIGHBOURS)];
         Self {
-            index,
-            groups,
-            query,
-            scores,
+            survey,
+            neighbours,
             profile: Profile::new(index, &query.text.title, &query.terms),
             title_vector: QueryVector::new(&query.title_vector),
             whole_vector: QueryVector::new(&query.whole_vector),
+            consensus: QueryVector::mean(neighbours.iter().map(|&at| index.entry(at).whole_vector())),
         }
     }
 
-    /// The features of each group, given the position of its closest report.
-    pub fn describe(&self, closest: &[usize]) -> Vec<Features> {
-        let likeness: Vec<[f32; LIKENESS]> = closest.iter().map(|&at| self.likeness(at)).collect();
-        let best: [f32; LIKENESS] =
-            std::array::from_fn(|measure| likeness.iter().map(|it| it[measure]).fold(f32::MIN, f32::max));
-        let draft = self.draft();
-        let features = |(&at, likeness): (&usize, &[f32; LIKENESS])| {
-            let behind = likeness.iter().zip(best).map(|(value, best)| value - best);
-            let mut values = likeness.iter().copied().chain(behind).chain(self.standing(at)).chain(draft);
-            Features(std::array::from_fn(|_| values.next().unwrap_or_default()))
-        };
-        closest.iter().zip(&likeness).map(features).collect()
-    }
-
-    fn likeness(&self, closest: usize) -> [f32; LIKENESS] {
-        let entry = self.index.entry(closest);
-        let overlap = self.profile.overlap(&Profile::new(self.index, &entry.title, &entry.terms), self.index);
-        let scores = |at: usize| self.scores[at - self.index.positions().start];
-        let group = |measure: fn(Scores) -> f32| self.members(&closest).map(move |at| measure(scores(at)));
+    fn likeness(&self, closest: usize) -> Measures<LIKENESS> {
+        let survey = self.survey;
+        let entry = survey.index.entry(closest);
+        let overlap =
+            self.profile.overlap(&Profile::new(survey.index, &entry.title, &entry.terms), survey.index);
+        let members = || survey.members(&closest);
+        let group = |measure: fn(Scores) -> f32| members().map(move |at| measure(survey.scores(at)));
         let best = |measure| group(measure).fold(f32::MIN, f32::max);
-        let mean = |measure| group(measure).sum::<f32>() / self.members(&closest).count() as f32;
+        let mean = |measure| group(measure).sum::<f32>() / members().count() as f32;
         [
-            best(|it| it.words).sqrt(),
-            mean(|it| it.words).sqrt(),
-            scores(closest).words,
-            best(|it| it.pairs).sqrt(),
-            overlap.cosines[0][0],
-            overlap.cosines[0][1],
-            overlap.cosines[1][0],
-            overlap.cosines[1][1],
-            overlap.draft_covered,
-            overlap.report_covered,
-            overlap.rarest,
-            overlap.grams,
-            scores(closest).title_vector,
-            scores(closest).whole_vector,
-            best(|it| it.title_vector),
-            best(|it| it.whole_vector),
-            mean(|it| it.title_vector),
-            mean(|it| it.whole_vector),
-            self.title_vector.cosine(entry.whole_vector()),
-            self.whole_vector.cosine(entry.title_vector()),
+            (Words, best(|it| it.words).sqrt()),
+            (Words, mean(|it| it.words).sqrt()),
+            (Words, best(|it| it.pairs).sqrt()),
+            (Words, overlap.cosines[0][0]),
+            (Words, overlap.cosines[0][1]),
+            (Words, overlap.cosines[1][0]),
+            (Words, overlap.cosines[1][1]),
+            (Words, overlap.draft_covered),
+            (Words, overlap.report_covered),
+            (Words, overlap.rarest),
+            (Words, overlap.grams),
+            (Words, 1.0 - overlap.rarest_unmatched[0]),
+            (Words, 1.0 - overlap.rarest_unmatched[1]),
+            (Words, self.profile.title_covered(members().map(|at| &survey.index.entry(at).terms))),
+            (Vectors, survey.scores(closest).title_vector),
+            (Vectors, survey.scores(closest).whole_vector),
+            (Vectors, best(|it| it.title_vector)),
+            (Vectors, best(|it| it.whole_vector)),
+            (Vectors, mean(|it| it.title_vector)),
+            (Vectors, mean(|it| it.whole_vector)),
+            (Vectors, self.title_vector.cosine(entry.whole_vector())),
+            (Vectors, self.whole_vector.cosine(entry.title_vector())),
+            (Vectors, self.consensus.cosine(entry.whole_vector())),
         ]
     }
 
-    fn standing(&self, closest: usize) -> [f32; STANDING] {
-        let newest = self.members(&closest).max().unwrap_or(closest);
-        let oldest = self.members(&closest).min().unwrap_or(closest);
-        let size = self.members(&closest).count() as f32;
-        let reports_since = |at: usize| ((self.index.positions().end - at) as f32).ln() / 5.0 - 1.0;
-        let [title_length, body_length] = self.index.entry(closest).terms.lengths();
+    fn standing(&self, closest: usize) -> Measures<STANDING> {
+        let survey = self.survey;
+        let members = || survey.members(&closest);
+        let (oldest, newest) = (members().min().unwrap_or(closest), members().max().unwrap_or(closest));
+        let duplicates = || members().filter(|&at| at != oldest);
+        let activity = |memory: f32| {
+            duplicates()
+                .map(|at| (-(survey.triaged.saturating_sub(at) as f32) / memory).exp())
+                .sum::<f32>()
+                .ln_1p()
+        };
+        let [title_length, body_length] = survey.index.entry(closest).terms.lengths();
+        // Without dates, the order of the reports is all that is known of their age.
+        let hours = self.hours_since(newest).map_or(self.age(newest), |hours| hours.ln_1p() / 5.0 - 1.0);
         [
-            reports_since(closest),
-            reports_since(newest),
-            reports_since(oldest),
-            // Without dates, the order of the reports is all that is known of their age.
-            self.hours_since(newest).map_or(reports_since(newest), |hours| hours.ln_1p() / 5.0 - 1.0),
-            size.ln() / 2.0,
-            f32::from(size > 1.0),
-            title_length.ln_1p() - 2.0,
-            body_length.ln_1p() / 5.0,
+            (Time, self.age(closest)),
+            (Time, self.age(newest)),
+            (Time, self.age(oldest)),
+            (Time, hours),
+            (Time, self.hours_since(newest).map_or(0.0, |hours| (-hours).exp())),
+            (Groups, (members().count() as f32).ln() / 2.0),
+            (Groups, f32::from(oldest != newest)),
+            (Groups, activity(200.0)),
+            (Groups, activity(2000.0)),
+            (Groups, f32::from(newest > survey.triaged)),
+            (Length, title_length.ln_1p() - 2.0),
+            (Length, body_length.ln_1p() / 5.0),
         ]
     }
 
-    fn draft(&self) -> [f32; DRAFT] {
-        let [title_length, body_length] = self.query.terms.lengths();
-        let words = self.query.terms.iter().filter(|it| it.title > 0 && !it.term.is_pair());
-        let unknown = words.clone().filter(|it| !self.index.knows(it.term)).count();
+    fn setting(&self) -> Measures<SETTING> {
+        let survey = self.survey;
+        let [title_length, body_length] = survey.query.terms.lengths();
+        let among_neighbours = |measure: &dyn Fn(usize) -> f32| {
+            self.neighbours.iter().map(|&at| measure(at)).sum::<f32>() / self.neighbours.len() as f32
+        };
         [
-            title_length.ln_1p() - 2.0,
-            self.profile.title_weight().ln_1p() - 3.5,
-            ratio(unknown as f32, words.count() as f32),
-            body_length.ln_1p() / 5.0,
-            f32::from(self.query.has_body()),
+            (Length, title_length.ln_1p() - 2.0),
+            (Length, body_length.ln_1p() / 5.0),
+            (Length, f32::from(survey.query.has_body())),
+            (Words, self.profile.title_weight().ln_1p() - 3.5),
+            (Words, survey.index.unknown_share(&survey.query.terms)),
+            (Words, among_neighbours(&|at| survey.scores(at).words.sqrt())),
+            (Vectors, among_neighbours(&|at| survey.scores(at).title_vector)),
+            (Vectors, among_neighbours(&|at| survey.scores(at).whole_vector)),
+            (Time, among_neighbours(&|at| self.age(at))),
+            (Groups, among_neighbours(&|at| (survey.members(&at).count() as f32).ln())),
+            (Groups, survey.duplicate_rate_nearby().sqrt()),
         ]
     }
 
-    /// The reports of a group that the index holds.
-    fn members<'b>(&'b self, position: &'b usize) -> impl Iterator<Item = usize> + 'b {
-        self.groups.members(position).iter().copied().filter(|at| self.index.positions().contains(at))
+    /// The logarithm of the number of reports since. The offset keeps the very newest from standing
+    /// out, since in a bundle that is updated nightly they are not the newest at all.
+    fn age(&self, position: usize) -> f32 {
+        ((self.survey.index.positions().end - position + 10) as f32).ln() / 2.5 - 2.5
     }
 
     fn hours_since(&self, position: usize) -> Option<f32> {
-        let now: Timestamp = self.query.created.or(self.index.newest())?;
-        let seconds = now.as_second() - self.index.entry(position).created?.as_second();
-        Some(seconds.max(0) as f32 / 3600.0)
+        let Survey { index, query, .. } = self.survey;
+        let newest = index.newest()?;
+        let hours =
+            |from: jiff::Timestamp, to: jiff::Timestamp| (to.as_second() - from.as_second()) as f32 / 3600.0;
+        let gap =
+            query.created.filter(|&now| now != newest).map_or(UNKNOWN_GAP_HOURS, |now| hours(newest, now));
+        Some((hours(index.entry(position).created?, newest) + gap).max(0.0))
     }
 }

@@ -5,9 +5,28 @@ mod features;
 mod overlap;
 mod ranker;
 mod shortlist;
+mod survey;
 mod verdict;
 
 pub use features::Features;
-pub use ranker::{ATTENDED, Attention, Perceptron, Ranker, probabilities};
+pub use ranker::{Attention, Perceptron, Ranker, Screened, probabilities};
 pub use shortlist::{Candidate, shortlist};
-pub use verdict::{MATCHES, MOST_SHOWN, Thresholds, WARNING_ROWS, favour_copy, warning_chance};
+pub use survey::best_first;
+pub use verdict::{Levels, MATCHES, MOST_SHOWN, Thresholds, Verdict, WARNING_ROWS};
+
+/// A kind of evidence that ranking draws on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// Shared words, word pairs and character grams.
+    Words,
+    /// The cosines of the network's vectors.
+    Vectors,
+    /// The network's comparison of two titles.
+    Attention,
+    /// The age of a report.
+    Time,
+    /// What the tracker's links say: a group's size, activity and other members.
+    Groups,
+    /// How long the texts and the history are.
+    Length,
+}

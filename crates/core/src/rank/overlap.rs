@@ -24,6 +24,9 @@ pub(super) struct Overlap {
     pub report_covered: f32,
     /// The rarity of the rarest shared word, against that of a word that no report has.
     pub rarest: f32,
+    /// The same of the rarest word of the draft's title that the report lacks, and the reverse. It
+    /// tells apart reports that differ in one name.
+    pub rarest_unmatched: [f32; 2],
     /// The cosine of the titles' sets of character grams.
     pub grams: f32,
 }
@@ -31,7 +34,7 @@ pub(super) struct Overlap {
 impl Profile {
     pub fn new(index: &Index, title: &str, terms: &Bag) -> Self {
         let weight = |count: u8| if count > 1 { 1.0 + f32::from(count).ln() } else { f32::from(count) };
-        let words = terms.iter().filter(|it| !it.term.is_pair()).map(|it| {
+        let words = terms.words().map(|it| {
             let rarity = index.rarity(it.term);
             (it.term, [weight(it.title) * rarity, weight(it.body) * rarity])
         });
@@ -60,13 +63,16 @@ impl Profile {
         }
         let shared_grams = self.grams.iter().filter(|gram| report.grams.binary_search(gram).is_ok()).count();
 
+        let unheard_of = (2.0 * index.positions().len() as f32 + 2.0).ln();
         let (ours, theirs) = (self.lengths(), report.lengths());
         Overlap {
             cosines: [0, 1]
                 .map(|row| [0, 1].map(|column| ratio(products[row][column], ours[row] * theirs[column]))),
             draft_covered: ratio(draft_covered, self.title_weight()),
             report_covered: ratio(report_covered, report.title_weight()),
-            rarest: rarest / (2.0 * index.positions().len() as f32 + 2.0).ln(),
+            rarest: rarest / unheard_of,
+            rarest_unmatched: [self.rarest_not_in(report), report.rarest_not_in(self)]
+                .map(|it| (it / unheard_of).min(1.0)),
             grams: ratio(shared_grams as f32, ((self.grams.len() * report.grams.len()) as f32).sqrt()),
         }
     }
@@ -74,6 +80,21 @@ impl Profile {
     /// The summed weights of the title's words: how much it says.
     pub fn title_weight(&self) -> f32 {
         self.words.iter().map(|(_, [title, _])| title).sum()
+    }
+
+    /// The share, by weight, of the title's words that any of the reports has.
+    pub fn title_covered<'a>(&self, reports: impl Iterator<Item = &'a Bag>) -> f32 {
+        let reports: Vec<&Bag> = reports.collect();
+        let title = self.words.iter().filter(|(_, [title, _])| *title > 0.0);
+        let covered = title.filter(|(term, _)| reports.iter().any(|it| it.find(*term).is_some()));
+        ratio(covered.map(|(_, [title, _])| title).sum(), self.title_weight())
+    }
+
+    fn rarest_not_in(&self, other: &Self) -> f32 {
+        let title = self.words.iter().filter(|(_, [title, _])| *title > 0.0);
+        let lacking =
+            title.filter(|(term, _)| other.words.binary_search_by_key(term, |word| word.0).is_err());
+        lacking.map(|(_, [title, _])| *title).fold(0.0, f32::max)
     }
 
     fn lengths(&self) -> [f32; 2] {

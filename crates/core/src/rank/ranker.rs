@@ -2,26 +2,51 @@ use burn::nn::{Initializer, Linear, LinearConfig};
 use burn::prelude::*;
 use burn::tensor::activation::silu;
 
-use super::{Candidate, Features, Thresholds};
-use crate::Result;
+use super::{Candidate, Features, Levels, Signal, Verdict, shortlist};
+use crate::index::Index;
+use crate::model::{Query, Reader};
 use crate::network::weights::{self, matrix, values};
+use crate::{Groups, Result};
 
 /// How many of the best candidates the network attends to. Each costs a pass through the GRU.
-pub const ATTENDED: usize = 12;
+const ATTENDED: usize = 12;
+
+/// How far [`temper`] goes. A ranker is surer of new reports than it has a right to be, since they
+/// differ from those that it was fitted on.
+const CAUTION: f32 = 0.12;
+/// About one draft in eight is a duplicate.
+const USUAL_LOG_ODDS: f32 = -2.0;
 
 /// The network's view of the draft's title beside a candidate's: its log-odds that they are
 /// duplicates, the token matches each way, and the cosine of their topic vectors.
 #[derive(Clone, Copy, Debug)]
 pub struct Attention(pub [f32; 4]);
 
-impl Attention {
-    /// How many values [`Self::features`] has.
-    pub const FEATURES: usize = 5;
+/// The values that describe an attended candidate: its first score and its [`Attention`].
+const ATTENTION_FEATURES: usize = 5;
 
-    /// What the ranker is told about a candidate that it gave `score` before the network saw it.
-    pub fn features(self, score: f32) -> [f32; Self::FEATURES] {
-        let [logit, draft_matched, report_matched, topic] = self.0;
-        [score / 5.0 + 1.0, logit / 5.0, draft_matched - 0.5, report_matched - 0.5, topic - 0.5]
+/// A shortlist in the order of its first scores.
+#[derive(Clone, Debug)]
+pub struct Screened {
+    /// Best first.
+    pub candidates: Vec<Candidate>,
+    /// Their scores.
+    pub scores: Vec<f32>,
+    /// The network's view of the [`Self::leaders`], once it has been asked.
+    pub attention: Vec<Attention>,
+}
+
+impl Screened {
+    /// The positions of the reports that the network should attend to.
+    pub fn leaders(&self) -> impl Iterator<Item = usize> {
+        self.candidates.iter().take(ATTENDED).map(|it| it.closest)
+    }
+
+    /// What the ranker is told about each of them, roughly within -1 and 1.
+    pub fn attention_features(&self) -> impl Iterator<Item = [f32; ATTENTION_FEATURES]> {
+        self.attention.iter().zip(&self.scores).map(|(&Attention([logit, draft, report, topic]), score)| {
+            [score / 5.0 + 1.0, logit / 5.0, draft - 0.5, report - 0.5, topic - 0.5]
+        })
     }
 }
 
@@ -33,48 +58,79 @@ impl Attention {
 pub struct Ranker {
     /// Scores the whole shortlist from its [`Features`].
     pub screen: Perceptron,
-    /// Corrects the best [`ATTENDED`] scores from the network's [`Attention`].
+    /// Corrects the best few scores from the network's [`Attention`].
     pub refine: Perceptron,
     /// Where probabilities become a list and a warning.
-    pub thresholds: Thresholds,
+    pub levels: Levels,
 }
 
 impl Ranker {
     /// A ranker that scores every candidate alike, ready to be fitted.
-    pub fn blank(device: &Device) -> Self {
+    pub fn blank(levels: Levels) -> Self {
         Self {
-            screen: Perceptron::new(Features::COUNT, 32, device),
-            refine: Perceptron::new(Attention::FEATURES, 8, device),
-            thresholds: Thresholds::default(),
+            screen: Perceptron::new(Features::COUNT, 32),
+            refine: Perceptron::new(ATTENTION_FEATURES, 8),
+            levels,
         }
     }
 
-    /// Its weights, without the thresholds.
+    /// Its weights, without the levels.
     pub fn weights(&self) -> Result<Vec<u8>> {
         weights::save((self.screen.clone(), self.refine.clone()))
     }
 
     /// The reverse of [`Self::weights`].
-    pub fn from_weights(bytes: &[u8], thresholds: Thresholds) -> Result<Self> {
-        let blank = Self::blank(&Device::flex());
+    pub fn from_weights(bytes: &[u8], levels: Levels) -> Result<Self> {
+        let blank = Self::blank(levels);
         let (screen, refine) = weights::load((blank.screen, blank.refine), bytes)?;
-        Ok(Self { screen, refine, thresholds })
+        Ok(Self { screen, refine, levels })
     }
 
-    /// The candidates with their first scores, best first.
-    pub fn screen(&self, candidates: Vec<Candidate>) -> Vec<(Candidate, f32)> {
+    /// Shortlists, screens, attends and concludes. `without` is as for [`shortlist`].
+    pub async fn rank(
+        &self,
+        reader: &Reader,
+        index: &Index,
+        groups: &Groups,
+        query: &Query,
+        without: Option<Signal>,
+    ) -> Result<Verdict> {
+        let mut screened = self.screen(shortlist(index, groups, query, without));
+        if without != Some(Signal::Attention) {
+            let titles: Vec<&str> = screened.leaders().map(|at| index.entry(at).title.as_str()).collect();
+            screened.attention = reader.attend(&query.text.title, &titles).await?;
+        }
+        Ok(self.conclude(&screened, query.has_body()))
+    }
+
+    /// Gives the candidates their first scores.
+    pub fn screen(&self, candidates: Vec<Candidate>) -> Screened {
         let scores = self.screen.score(candidates.iter().map(|it| it.features.0));
         let mut scored: Vec<_> = candidates.into_iter().zip(scores).collect();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        scored
+        let (candidates, scores) = scored.into_iter().unzip();
+        Screened { candidates, scores, attention: Vec::new() }
     }
 
-    /// Corrects as many of the leading scores as there is attention for.
-    pub fn refine(&self, scores: &mut [f32], attention: &[Attention]) {
-        let corrections =
-            self.refine.score(attention.iter().zip(&*scores).map(|(it, &score)| it.features(score)));
+    /// Corrects the scores of the attended candidates, and decides what to show.
+    pub fn conclude(&self, screened: &Screened, has_body: bool) -> Verdict {
+        let mut scores = screened.scores.clone();
+        let corrections = self.refine.score(screened.attention_features());
         scores.iter_mut().zip(corrections).for_each(|(score, correction)| *score += correction);
+        temper(&mut scores);
+        Verdict::new(
+            &screened.candidates,
+            &scores,
+            if has_body { self.levels.whole } else { self.levels.title },
+        )
     }
+}
+
+/// Draws the odds that the draft is a duplicate at all towards the usual ones, keeping the order.
+fn temper(scores: &mut [f32]) {
+    let Some(highest) = scores.iter().copied().reduce(f32::max) else { return };
+    let log_odds = highest + scores.iter().map(|score| (score - highest).exp()).sum::<f32>().ln();
+    scores.iter_mut().for_each(|score| *score -= CAUTION * (log_odds - USUAL_LOG_ODDS));
 }
 
 /// The chance of each candidate: a softmax in which "the draft is new" takes part with score zero.
@@ -94,7 +150,8 @@ pub struct Perceptron {
 }
 
 impl Perceptron {
-    fn new(inputs: usize, width: usize, device: &Device) -> Self {
+    fn new(inputs: usize, width: usize) -> Self {
+        let device = &Device::flex();
         let silent = |inputs| LinearConfig::new(inputs, 1).with_initializer(Initializer::Zeros).init(device);
         Self {
             linear: silent(inputs),

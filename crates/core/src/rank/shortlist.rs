@@ -1,18 +1,23 @@
 use rustc_hash::FxHashSet;
 
-use super::features::{Context, Features};
+use super::Signal;
+use super::features::{Features, describe};
+use super::survey::Survey;
 use crate::Groups;
-use crate::index::{Index, Scores};
+use crate::index::{Entry, Index, Scores};
 use crate::model::Query;
 
-/// Groups that each way of ordering the reports puts on the shortlist.
-const GROUPS_A_LIST: usize = 40;
-/// The reports looked through to find that many groups, since a group may have dozens.
-const REPORTS_A_LIST: usize = 4 * GROUPS_A_LIST;
-/// What a report loses in the second ordering as its age grows by a factor of e...
-const AGE_PENALTY: f32 = 0.05;
-/// ...and what it gains as its group does.
-const SIZE_BONUS: f32 = 0.08;
+/// Groups that are shortlisted for their likeness...
+const LIKEST: usize = 30;
+/// ...and up to how many the most promising fill the shortlist.
+const SHORTLIST: usize = 80;
+
+/// The word score that relates a report to a draft...
+const RELATED_BY_WORDS: f32 = 0.2;
+/// ...and the cosine that does if they share any word at all.
+const RELATED_BY_VECTOR: f32 = 0.55;
+
+const TELLING_TITLE_WORDS: f32 = 3.0;
 
 /// A duplicate group that the draft may belong to.
 #[derive(Clone, Debug)]
@@ -21,56 +26,50 @@ pub struct Candidate {
     pub closest: usize,
     /// What the ranker is told about it.
     pub features: Features,
+    /// Whether the draft repeats that report word for word.
+    pub is_copy: bool,
+    /// Whether the draft's text is a reason to show it. Its age and its group's size are none.
+    pub is_related: bool,
 }
 
-/// The groups most like the draft, and those that are likeliest once age and size count too.
-pub fn shortlist(index: &Index, groups: &Groups, query: &Query) -> Vec<Candidate> {
-    let positions = index.positions();
-    let scores = index.scores(query);
-    let best_words = scores.iter().map(word_score).fold(f32::MIN_POSITIVE, f32::max);
-    let likeness: Vec<f32> = (scores.iter())
-        .map(|it| 0.5 * word_score(it) / best_words + 0.6 * it.whole_vector + 0.3 * it.title_vector)
-        .collect();
-
-    let mut promise: Vec<f32> = (positions.clone().zip(&likeness))
-        .map(|(at, likeness)| likeness - AGE_PENALTY * ((positions.end - at + 10) as f32).ln())
-        .collect();
-    for members in groups.iter() {
-        let present = members.iter().filter(|at| positions.contains(at));
-        let bonus = SIZE_BONUS * (present.clone().count() as f32).ln();
-        present.for_each(|at| promise[at - positions.start] += bonus);
+/// The groups most like the draft, then those that are likeliest once age and size count too.
+/// `without` leaves one signal out, to measure what it is worth.
+pub fn shortlist(index: &Index, groups: &Groups, query: &Query, without: Option<Signal>) -> Vec<Candidate> {
+    if query.terms.is_empty() {
+        return Vec::new();
     }
+    let no_groups = Groups::default();
+    let survey =
+        Survey::new(index, if without == Some(Signal::Groups) { &no_groups } else { groups }, query, without);
 
     let mut originals = FxHashSet::default();
     let mut closest = Vec::new();
-    for order in [&likeness, &promise] {
-        let mut listed = FxHashSet::default();
-        let best = best_first(order).map(|at| groups.original(at + positions.start));
-        for original in best.filter(|&it| listed.insert(it)).take(GROUPS_A_LIST) {
-            if originals.insert(original) {
-                let present = groups.members(&original).iter().copied().filter(|at| positions.contains(at));
-                let likeness = |at: &usize| likeness[at - positions.start];
-                closest.extend(present.max_by(|a, b| likeness(a).total_cmp(&likeness(b))));
-            }
-        }
+    for (reports, length) in [(&survey.likest, LIKEST), (&survey.most_promising, SHORTLIST)] {
+        let new =
+            reports.iter().filter(|&&at| originals.insert(groups.original(at))).take(length - closest.len());
+        let likest =
+            |at| survey.members(at).max_by(|&a, &b| survey.likeness(a).total_cmp(&survey.likeness(b)));
+        closest.extend(new.filter_map(likest));
     }
 
-    let features = Context::new(index, groups, query, &scores).describe(&closest);
-    closest.into_iter().zip(features).map(|(closest, features)| Candidate { closest, features }).collect()
+    // One word says what a report is about at best, and not which bug it is.
+    let says_enough = query.terms.words().filter(|it| index.frequency(it.term) > 0).count() > 1;
+    let candidate = |(&closest, features)| Candidate {
+        closest,
+        features,
+        is_copy: is_copy(query, index.entry(closest)),
+        is_related: says_enough && is_related(survey.scores(closest)),
+    };
+    closest.iter().zip(describe(&survey, &closest)).map(candidate).collect()
 }
 
-fn word_score(scores: &Scores) -> f32 {
-    scores.words + 0.3 * scores.pairs
+/// A title alone copies a report that has a body too, unless it is too short to be more than chance.
+fn is_copy(query: &Query, entry: &Entry) -> bool {
+    let is_telling_title = !query.has_body() && query.terms.lengths()[0] >= TELLING_TITLE_WORDS;
+    (is_telling_title || query.terms == entry.terms)
+        && query.text.title.to_lowercase() == entry.title.to_lowercase()
 }
 
-/// The places of the highest values. Of equal ones the later, and so newer, comes first.
-fn best_first(values: &[f32]) -> impl Iterator<Item = usize> {
-    let order = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
-    let mut ranked: Vec<(f32, usize)> = values.iter().copied().zip(0..).collect();
-    if ranked.len() > REPORTS_A_LIST {
-        ranked.select_nth_unstable_by(REPORTS_A_LIST, order);
-        ranked.truncate(REPORTS_A_LIST);
-    }
-    ranked.sort_unstable_by(order);
-    ranked.into_iter().map(|(_, at)| at)
+fn is_related(scores: Scores) -> bool {
+    scores.words >= RELATED_BY_WORDS || (scores.words > 0.0 && scores.whole_vector >= RELATED_BY_VECTOR)
 }

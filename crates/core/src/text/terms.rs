@@ -59,9 +59,19 @@ impl Bag {
         Self(terms.into_iter().map(occurrence).collect())
     }
 
+    /// Counts the terms of a title that has no body.
+    pub fn of_title(title: &str) -> Self {
+        Self::of(&Text { title: title.to_owned(), body: String::new() })
+    }
+
+    /// Its words, without the pairs.
+    pub fn words(&self) -> impl Iterator<Item = &Occurrence> + Clone {
+        self.iter().filter(|it| !it.term.is_pair())
+    }
+
     /// How many words the title and the body have.
     pub fn lengths(&self) -> [f32; 2] {
-        let words = self.iter().filter(|it| !it.term.is_pair());
+        let words = self.words();
         words.fold([0.0; 2], |[title, body], it| [title + f32::from(it.title), body + f32::from(it.body)])
     }
 
@@ -72,7 +82,7 @@ impl Bag {
 
     /// Whether the two titles have a word in common besides stop words.
     pub fn shares_title_word(&self, other: &Self) -> bool {
-        let mut words = self.iter().filter(|it| it.title > 0 && !it.term.is_pair());
+        let mut words = self.words().filter(|it| it.title > 0);
         words.any(|it| other.find(it.term).is_some_and(|theirs| theirs.title > 0))
     }
 }

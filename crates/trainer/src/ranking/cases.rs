@@ -1,23 +1,28 @@
 use dejabug_core::Draft;
-use dejabug_core::model::{Query, Reader};
-use dejabug_core::rank::{ATTENDED, Attention, Candidate, Ranker, shortlist};
+use dejabug_core::model::Reader;
+use dejabug_core::rank::{Candidate, Ranker, Screened, Signal, shortlist};
 use pollster::block_on;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use crate::history::{Encoded, History};
+use super::lagging::Lagging;
+use crate::encoded::{Encoded, replay};
+use crate::history::History;
 use crate::{Progress, Random, Result};
 
 /// Duplicates that are replayed, from the newest.
 const MOST_DUPLICATES: usize = 2500;
 /// New reports that are replayed. They stand for all those of the same period.
-const MOST_NEW: usize = 1500;
+const MOST_NEW: usize = 2500;
 
 /// One past report, as a draft against the reports before it.
-#[derive(Clone)]
 pub struct Case {
     /// The report's position.
     pub position: usize,
+    pub title: String,
+    pub has_body: bool,
+    /// False where the report's body was withheld.
+    pub is_whole: bool,
     pub is_duplicate: bool,
     /// How many reports it stands for.
     pub weight: f32,
@@ -26,80 +31,86 @@ pub struct Case {
 
 /// The newest part of a history, replayed: what a ranker is fitted on.
 pub struct Cases<'a> {
+    /// Oldest first.
     pub(super) cases: Vec<Case>,
-    history: &'a History<'a>,
+    pub(super) history: &'a History<'a>,
     reader: &'a Reader,
-}
-
-/// The scores of a case's candidates, best first, with the network's view of the leading ones.
-pub struct Attended {
-    pub scores: Vec<f32>,
-    pub attention: Vec<Attention>,
-    /// The place of the draft's own group.
-    pub answer: Option<usize>,
+    without: Option<Signal>,
 }
 
 impl<'a> Cases<'a> {
-    pub(crate) fn replay(
+    /// Each report with a body gives two cases, since a title is typed first and must work alone.
+    pub fn replay(
         history: &'a History,
         encoded: &'a Encoded,
+        without: Option<Signal>,
         random: &mut Random,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let end = history.reports.len();
-        let duplicates: Vec<usize> = (history.held_out..end).filter(|&at| history.is_duplicate(at)).collect();
+        let duplicates: Vec<usize> =
+            (history.held_out..end).filter(|&at| history.groups.has_earlier(at)).collect();
         let duplicates = &duplicates[duplicates.len().saturating_sub(MOST_DUPLICATES)..];
-        let start = duplicates.first().map_or(end, |&at| at);
+        let start = duplicates.first().map_or(end / 2, |&at| at);
         let new: Vec<usize> = (start..end).filter(|&at| history.is_new(at)).collect();
         let weight_of_new = (new.len() as f32 / MOST_NEW as f32).max(1.0);
         let mut positions: Vec<usize> = new.sample(random, MOST_NEW).chain(duplicates).copied().collect();
         positions.sort_unstable();
 
+        let lagging = Lagging::new(history, &positions, random);
         progress.begin("Replaying the history", positions.len());
-        let cases = encoded.replay(&positions, |position, index| -> Result<Vec<Case>> {
-            progress.advance(1);
-            let is_duplicate = history.is_duplicate(position);
-            let case = |query: &Query| Case {
-                position,
-                is_duplicate,
-                weight: if is_duplicate { 1.0 } else { weight_of_new },
-                candidates: shortlist(index, &history.groups, query),
-            };
-            let whole = &encoded.queries[position];
-            let mut cases = vec![case(whole)];
-            if whole.has_body() {
-                let title = Draft { body: None, ..Draft::from(&history.reports[position]) };
-                cases.push(case(&block_on(encoded.reader.query(&title))?));
-            }
-            Ok(cases)
-        });
-        let mut cases: Vec<Case> =
-            cases.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
-        cases.retain(|case| !case.candidates.is_empty());
-        Ok(Self { cases, history, reader: &encoded.reader })
+        let cases = replay(
+            &encoded.entries,
+            &positions,
+            |at| at,
+            |position, index| {
+                progress.advance(1);
+                let is_duplicate = history.groups.has_earlier(position);
+                let case = |draft: Draft, is_whole| {
+                    let query = block_on(encoded.reader.query(&index.respell(draft)))?;
+                    let candidates =
+                        shortlist(index, lagging.at(position).unwrap_or(&history.groups), &query, without);
+                    let weight = if is_duplicate { 1.0 } else { weight_of_new };
+                    Ok(Case {
+                        position,
+                        has_body: query.has_body(),
+                        title: query.text.title,
+                        is_whole,
+                        is_duplicate,
+                        weight,
+                        candidates,
+                    })
+                };
+                let draft = Draft::from(&history.reports[position]);
+                let title_only =
+                    encoded.queries[position].has_body().then(|| case(draft.clone().title_only(), false));
+                title_only.into_iter().chain([case(draft, true)]).collect::<Result<Vec<Case>>>()
+            },
+        )?;
+        let cases = cases.into_iter().flatten().filter(|case| !case.candidates.is_empty()).collect();
+        Ok(Self { cases, history, reader: &encoded.reader, without })
     }
 
-    /// The place of the draft's own group among `candidates`.
-    pub(super) fn answer<'b>(
-        &self,
-        case: &Case,
-        candidates: impl IntoIterator<Item = &'b Candidate>,
-    ) -> Option<usize> {
-        candidates.into_iter().position(|it| self.history.same_group(it.closest, case.position))
+    /// The places of the draft's own group among `candidates`: several, where its links are not in yet.
+    pub(super) fn answers(&self, case: &Case, candidates: &[Candidate]) -> Vec<usize> {
+        (0..candidates.len())
+            .filter(|&at| self.history.groups.are_joined(candidates[at].closest, case.position))
+            .collect()
     }
 
     /// Screens every case, and has the network attend to its best candidates.
-    pub(super) fn attend(&self, ranker: &Ranker, progress: &dyn Progress) -> Result<Vec<Attended>> {
+    pub(super) fn screen(&self, ranker: &Ranker, progress: &dyn Progress) -> Result<Vec<Screened>> {
         progress.begin("Attending to the shortlists", self.cases.len());
-        let title = |position: usize| self.history.texts[position].title.as_str();
-        let attend = |case: &Case| {
+        let screen = |case: &Case| {
             progress.advance(1);
-            let (candidates, scores): (Vec<_>, Vec<_>) =
-                ranker.screen(case.candidates.clone()).into_iter().unzip();
-            let titles: Vec<&str> = candidates.iter().take(ATTENDED).map(|it| title(it.closest)).collect();
-            let attention = block_on(self.reader.attend(title(case.position), &titles))?;
-            Ok(Attended { scores, attention, answer: self.answer(case, &candidates) })
+            let mut screened = ranker.screen(case.candidates.clone());
+            if self.without != Some(Signal::Attention) {
+                let titles: Vec<&str> =
+                    screened.leaders().map(|at| self.history.texts[at].title.as_str()).collect();
+                screened.attention = block_on(self.reader.attend(&case.title, &titles))?;
+            }
+            Ok(screened)
         };
-        self.cases.par_iter().map(attend).collect()
+        self.cases.par_iter().map(screen).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use burn::optim::{AdamWConfig, GradientsParams};
 use burn::prelude::*;
-use burn::tensor::activation::log_softmax;
+
 use dejabug_core::network::weights::matrix;
 use dejabug_core::rank::Perceptron;
 use rand::seq::IndexedRandom;
@@ -10,17 +10,18 @@ use rand::seq::IndexedRandom;
 use crate::{Progress, Random};
 
 const BATCH: usize = 64;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.04;
 /// The score of the cells that pad a short list.
 const ABSENT: f32 = -1e4;
 
-/// A list of candidates, of which one or none is right.
+/// A list of candidates, of which any number may be right.
 pub struct Choice {
     /// The features of the leading candidates, a row each.
     pub features: Vec<f32>,
     /// The score that each candidate has before the perceptron's is added.
     pub scores: Vec<f32>,
-    pub answer: Option<usize>,
+    /// The places of the right ones.
+    pub answers: Vec<usize>,
     pub weight: f32,
 }
 
@@ -43,7 +44,9 @@ pub fn fit(
     progress.begin("Fitting the ranker", pace.steps);
     let mut perceptron = start.train();
     let mut optimizer = AdamWConfig::new().with_weight_decay(WEIGHT_DECAY).init();
-    for step in 0..pace.steps {
+    // With nothing to score there is no gradient.
+    let steps = if choices.iter().all(|choice| choice.features.is_empty()) { 0 } else { pace.steps };
+    for step in 0..steps {
         let batch: Vec<&Choice> = choices.sample(random, BATCH).collect();
         let gradients = GradientsParams::from_grads(loss(&perceptron, &batch).backward(), &perceptron);
         perceptron =
@@ -66,8 +69,12 @@ fn loss(perceptron: &Perceptron, batch: &[&Choice]) -> Tensor<1> {
     let before = table(&|choice, column| {
         if column == columns - 1 { 0.0 } else { choice.scores.get(column).copied().unwrap_or(ABSENT) }
     });
-    let answers =
-        table(&|choice, column| choice.weight * f32::from(column == choice.answer.unwrap_or(columns - 1)));
+    let wrong = table(&|choice, column| {
+        let is_right =
+            choice.answers.contains(&column) || (choice.answers.is_empty() && column == columns - 1);
+        if is_right { 0.0 } else { ABSENT }
+    });
+    let weights = matrix(batch.iter().map(|choice| choice.weight).collect(), 1, &device);
 
     let mut features = Vec::with_capacity(batch.len() * columns * width);
     for (row, choice) in batch.iter().enumerate() {
@@ -77,5 +84,10 @@ fn loss(perceptron: &Perceptron, batch: &[&Choice]) -> Tensor<1> {
     let scores = perceptron.forward(matrix(features, width, &device)).reshape([batch.len(), columns])
         * scored
         + before;
-    -(log_softmax(scores, 1) * answers.clone()).sum() / answers.sum()
+    ((log_sum_exp(scores.clone()) - log_sum_exp(scores + wrong)) * weights.clone()).sum() / weights.sum()
+}
+
+fn log_sum_exp(rows: Tensor<2>) -> Tensor<2> {
+    let highest = rows.clone().detach().max_dim(1);
+    (rows - highest.clone()).exp().sum_dim(1).log() + highest
 }

@@ -5,96 +5,123 @@
 
 mod cases;
 mod choice;
+mod lagging;
+mod levels;
 
-use dejabug_core::rank::{Ranker, Thresholds, probabilities, warning_chance};
+use dejabug_core::rank::{Ranker, Screened, Verdict};
 use dejabug_core::{Device, Report};
 use rand::SeedableRng;
 
+use crate::evaluation::{Figures, Outcome};
 use crate::{Options, Progress, Random, Result};
+use cases::Case;
 pub(crate) use cases::Cases;
-use cases::{Attended, Case};
 use choice::{Choice, Pace};
 
 /// Made by `scripts/fit-default-ranker`.
 const DEFAULT: &[u8] = include_bytes!("default.bpk");
-const DEFAULT_PACE: Pace = Pace { steps: 6000, rate: 0.01 };
-/// The pace of adapting it to a tracker: a step for each duplicate, up to this many.
-const ADAPTING_PACE: Pace = Pace { steps: 1500, rate: 0.004 };
-/// The share of new reports that may be warned, short of the one in twenty that is promised,
-/// since the future differs from the history.
-const FALSE_ALARMS: f32 = 0.04;
+const DEFAULT_STEPS: usize = 4000;
+const DEFAULT_RATE: f64 = 0.01;
+/// Adapting the default takes a step for each duplicate, up to this many...
+const ADAPTING_STEPS: usize = 1500;
+/// ...and slowly: at a higher rate it forgets what other trackers taught, and finds less.
+const ADAPTING_RATE: f64 = 0.0005;
+/// The share of the cases, from the newest, that the ranker is validated on and not adapted to.
+const VALIDATION_SHARE: f64 = 0.25;
 
-/// The default ranker, adapted to one tracker.
-pub(crate) fn adapt(cases: &Cases, random: &mut Random, progress: &dyn Progress) -> Result<Ranker> {
-    let duplicates = cases.cases.iter().filter(|case| case.is_duplicate).count();
-    let pace = Pace { steps: duplicates.min(ADAPTING_PACE.steps), ..ADAPTING_PACE };
-    let default = Ranker::from_weights(DEFAULT, Thresholds::default())?;
-    let (mut ranker, attended) = fit(default, std::slice::from_ref(cases), pace, random, progress)?;
+/// The default ranker adapted to one tracker, and how it fares on whole drafts that are newer than
+/// those it was adapted to.
+pub(crate) fn adapt(
+    cases: &Cases,
+    random: &mut Random,
+    progress: &dyn Progress,
+) -> Result<(Ranker, Figures)> {
+    let fitted = (cases.cases.len() as f64 * (1.0 - VALIDATION_SHARE)) as usize;
+    let duplicates = cases.cases[..fitted].iter().filter(|case| case.is_duplicate).count();
+    let pace = Pace { steps: duplicates.min(ADAPTING_STEPS), rate: ADAPTING_RATE };
+    let default = Ranker::from_weights(DEFAULT, levels::USUAL)?;
+    let (mut ranker, screened) = fit(default, &[(cases, fitted)], pace, random, progress)?;
+    ranker.levels = levels::choose(&judge(&ranker, cases, &screened));
 
-    let mut chances_of_new = Vec::new();
-    for (_, Attended { mut scores, attention, .. }) in
-        cases.cases.iter().zip(attended).filter(|it| !it.0.is_duplicate)
-    {
-        ranker.refine(&mut scores, &attention);
-        scores.sort_by(|a, b| b.total_cmp(a));
-        chances_of_new.push(warning_chance(&probabilities(&scores)));
-    }
-    chances_of_new.sort_by(|a, b| b.total_cmp(a));
-    if let Some(&too_low) = chances_of_new.get((chances_of_new.len() as f32 * FALSE_ALARMS) as usize) {
-        ranker.thresholds.warn = ranker.thresholds.warn.max(too_low.next_up());
-    }
-    Ok(ranker)
+    let validation = judge(&ranker, cases, &screened).split_off(fitted).into_iter();
+    let outcomes: Vec<Outcome> = validation.filter(|it| it.case.is_whole).map(|it| it.outcome).collect();
+    Ok((ranker, Figures::of_detector(&outcomes)))
+}
+
+/// A ranker fitted from nothing to one tracker, for an ablation: the default leans on every signal.
+pub(crate) fn refit(cases: &Cases, random: &mut Random, progress: &dyn Progress) -> Result<Ranker> {
+    let pace = Pace { steps: ADAPTING_STEPS, rate: DEFAULT_RATE };
+    let blank = Ranker::blank(levels::USUAL);
+    let (ranker, screened) = fit(blank, &[(cases, cases.cases.len())], pace, random, progress)?;
+    Ok(Ranker { levels: levels::choose(&judge(&ranker, cases, &screened)), ..ranker })
 }
 
 /// Fits a ranker from nothing on several trackers, and returns its weights: the next default.
 pub fn fit_default(trackers: &[Vec<Report>], options: &Options, progress: &dyn Progress) -> Result<Vec<u8>> {
-    let learnt = trackers
-        .iter()
-        .map(|reports| crate::learn(reports, options, progress))
-        .collect::<Result<Vec<_>>>()?;
+    let learnt: Vec<_> =
+        trackers.iter().map(|reports| crate::learn(reports, options, progress)).collect::<Result<_>>()?;
+    Device::flex().seed(options.seed);
     let mut random = Random::seed_from_u64(options.seed);
-    let cases =
-        (learnt.iter().map(|(history, encoded, _)| Cases::replay(history, encoded, &mut random, progress)))
-            .collect::<Result<Vec<_>>>()?;
-    let (ranker, _) = fit(Ranker::blank(&Device::flex()), &cases, DEFAULT_PACE, &mut random, progress)?;
-    Ok(ranker.weights()?)
+    let cases: Vec<Cases> = learnt
+        .iter()
+        .map(|(history, encoded, _)| Cases::replay(history, encoded, None, &mut random, progress))
+        .collect::<Result<_>>()?;
+    let trackers: Vec<_> = cases.iter().map(|tracker| (tracker, tracker.cases.len())).collect();
+    let pace = Pace { steps: DEFAULT_STEPS, rate: DEFAULT_RATE };
+    Ok(fit(Ranker::blank(levels::USUAL), &trackers, pace, &mut random, progress)?.0.weights()?)
 }
 
-/// Fits the screen, and then the refinement of what that screen puts first.
+/// Fits the screen, and then the refinement of what that screen puts first, on so many of each
+/// tracker's cases. Also returns all the cases as screened.
 fn fit(
     mut ranker: Ranker,
-    trackers: &[Cases],
+    trackers: &[(&Cases, usize)],
     pace: Pace,
     random: &mut Random,
     progress: &dyn Progress,
-) -> Result<(Ranker, Vec<Attended>)> {
-    let all_cases =
-        || trackers.iter().flat_map(|tracker| tracker.cases.iter().map(move |case| (tracker, case)));
-    let screening = |(tracker, case): (&Cases, &Case)| Choice {
-        features: case.candidates.iter().flat_map(|it| it.features.0).collect(),
-        scores: vec![0.0; case.candidates.len()],
-        answer: tracker.answer(case, &case.candidates),
-        weight: case.weight,
-    };
-    ranker.screen =
-        choice::fit(ranker.screen, &all_cases().map(screening).collect::<Vec<_>>(), pace, random, progress);
-
-    let mut attended = Vec::new();
-    for tracker in trackers {
-        attended.extend(tracker.attend(&ranker, progress)?);
+) -> Result<(Ranker, Vec<Screened>)> {
+    let mut choices = Vec::new();
+    for &(tracker, count) in trackers {
+        choices.extend(tracker.cases[..count].iter().map(|case| Choice {
+            features: case.candidates.iter().flat_map(|it| it.features.0).collect(),
+            scores: vec![0.0; case.candidates.len()],
+            answers: tracker.answers(case, &case.candidates),
+            weight: case.weight,
+        }));
     }
-    let refining = |((_, case), it): ((&Cases, &Case), &Attended)| Choice {
-        features: it
-            .attention
-            .iter()
-            .zip(&it.scores)
-            .flat_map(|(attention, &score)| attention.features(score))
-            .collect(),
-        scores: it.scores.clone(),
-        answer: it.answer,
-        weight: case.weight,
-    };
-    let choices: Vec<Choice> = all_cases().zip(&attended).map(refining).collect();
+    ranker.screen = choice::fit(ranker.screen, &choices, pace, random, progress);
+
+    choices.clear();
+    let mut all_screened = Vec::new();
+    for &(tracker, count) in trackers {
+        let screened = tracker.screen(&ranker, progress)?;
+        choices.extend(tracker.cases[..count].iter().zip(&screened).map(|(case, it)| Choice {
+            features: it.attention_features().flatten().collect(),
+            scores: it.scores.clone(),
+            answers: tracker.answers(case, &it.candidates),
+            weight: case.weight,
+        }));
+        all_screened.extend(screened);
+    }
     ranker.refine = choice::fit(ranker.refine, &choices, pace, random, progress);
-    Ok((ranker, attended))
+    // Rounded as a bundle stores it.
+    Ok((Ranker::from_weights(&ranker.weights()?, ranker.levels)?, all_screened))
+}
+
+/// What a ranker made of a case.
+struct Judged<'a> {
+    case: &'a Case,
+    verdict: Verdict,
+    outcome: Outcome,
+}
+
+fn judge<'a>(ranker: &Ranker, cases: &'a Cases, screened: &[Screened]) -> Vec<Judged<'a>> {
+    let judge = |(case, screened): (&'a Case, &Screened)| {
+        let verdict = ranker.conclude(screened, case.has_body);
+        let outcome = Outcome::new(&verdict, case.is_duplicate, |at| {
+            cases.history.groups.are_joined(at, case.position)
+        });
+        Judged { case, verdict, outcome }
+    };
+    cases.cases.iter().zip(screened).map(judge).collect()
 }

@@ -5,16 +5,19 @@ use dejabug_core::network::unit;
 use dejabug_core::network::weights::{matrix, values};
 use dejabug_core::text::{Text, Tokens, Vocabulary};
 use nalgebra::DMatrix;
-use rand::seq::SliceRandom;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::{Progress, Random, Result, Teacher};
 
 /// The teacher's time goes by the token, and is most of training's. These bound it for titles...
 const TITLE_BUDGET: usize = 240_000;
 /// ...for whole reports...
-const WHOLE_BUDGET: usize = 120_000;
-/// ...and say up to where sentences of the bodies make up for a lack of titles.
-const SHORT_TEXT_GOAL: usize = 120_000;
+const WHOLE_BUDGET: usize = 240_000;
+/// ...and say up to where sentences of the bodies, and then spliced titles, make up for a lack of titles.
+const SHORT_TEXT_GOAL: usize = 220_000;
+/// Spliced titles for each real one. More would only repeat their words.
+const SPLICES_A_TITLE: usize = 2;
 /// Tokens of a whole report that the teacher reads.
 const WHOLE_TOKENS: usize = 96;
 /// Characters that make a piece of a body a sentence.
@@ -75,6 +78,14 @@ fn choose(teacher: &Teacher, texts: &[Text], random: &mut Random) -> Result<Vec<
     let sentences = (texts.iter().flat_map(|text| text.body.lines()).flat_map(|line| line.split(". ")))
         .filter(|sentence| SENTENCE_LENGTHS.contains(&sentence.len()))
         .map(short);
+    let mut splice = |text: &&Text| {
+        let [start, end] =
+            [text, texts.choose(random)?].map(|text| text.title.split(' ').collect::<Vec<_>>());
+        let words =
+            [&start[..random.random_range(1..=start.len())], &end[random.random_range(0..end.len())..]];
+        Some(short(&words.concat().join(" ")))
+    };
+    let splices = texts.iter().cycle().take(SPLICES_A_TITLE * texts.len()).filter_map(&mut splice);
     let wholes = texts.iter().filter(|text| !text.body.is_empty()).map(|&text| text.clone());
 
     let mut chosen = Vec::new();
@@ -90,21 +101,26 @@ fn choose(teacher: &Teacher, texts: &[Text], random: &mut Random) -> Result<Vec<
         Ok(spent)
     };
     let spent = take(Box::new(titles), TITLE_BUDGET)?;
-    take(Box::new(sentences), SHORT_TEXT_GOAL.saturating_sub(spent))?;
+    take(Box::new(sentences.chain(splices)), SHORT_TEXT_GOAL.saturating_sub(spent))?;
     take(Box::new(wholes), WHOLE_BUDGET)?;
     Ok(chosen)
 }
 
 /// The `count` directions in which centred vectors `[N, W]` vary most, widest first. `[W, count]`
+///
+/// Each is divided by the root of its spread. The widest say what a report is about and the narrow
+/// ones which bug it is, and unscaled the student would neglect the narrow ones.
 fn principal_axes(vectors: Tensor<2>, count: usize) -> Tensor<2> {
     let width = vectors.dims()[1];
     let covariance = values(vectors.clone().transpose().matmul(vectors));
     let eigen = DMatrix::from_iterator(width, width, covariance.into_iter().map(f64::from)).symmetric_eigen();
     let mut order: Vec<usize> = (0..width).collect();
     order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-    // A teacher narrower than the student leaves the last axes zero.
-    let cell =
-        |at: usize| order.get(at % count).map_or(0.0, |&axis| eigen.eigenvectors[(at / count, axis)] as f32);
+    // Where the teacher or the texts have fewer directions than the student, the last stay zero.
+    order.retain(|&axis| eigen.eigenvalues[axis] > 1e-4 * eigen.eigenvalues.max());
+    let scaled =
+        |row, axis: usize| (eigen.eigenvectors[(row, axis)] * eigen.eigenvalues[axis].powf(-0.25)) as f32;
+    let cell = |at: usize| order.get(at % count).map_or(0.0, |&axis| scaled(at / count, axis));
     matrix((0..width * count).map(cell).collect(), count, &Device::flex())
 }
 
@@ -113,10 +129,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_axis_is_the_direction_of_most_variance() {
+    fn axes_come_widest_first_and_partly_evened_out() {
         let points = vec![3.0, 4.0, -3.0, -4.0, 0.8, -0.6, -0.8, 0.6];
         let axes = values(principal_axes(matrix(points, 2, &Device::flex()), 3).abs());
-        let expected = [0.6, 0.8, 0.0, 0.8, 0.6, 0.0];
+        let (wide, narrow) = (50f32.powf(-0.25), 2f32.powf(-0.25));
+        let expected = [0.6 * wide, 0.8 * narrow, 0.0, 0.8 * wide, 0.6 * narrow, 0.0];
         assert!(axes.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-5), "{axes:?}");
     }
 }

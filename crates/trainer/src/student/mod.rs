@@ -15,6 +15,7 @@ use dejabug_core::text::{Tokens, Vocabulary};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use crate::encoded::Encoded;
 use crate::history::History;
 use crate::{Progress, Random, Result, Teacher, vocabulary};
 use lessons::{Course, Lesson};
@@ -25,11 +26,13 @@ const LEARNING_RATE: f64 = 0.003;
 const LESSON_BATCH: usize = 128;
 const TRIPLE_BATCH: usize = 48;
 /// Passes over the lessons in each stage.
-const LESSON_PASSES: usize = 2;
+const LESSON_PASSES: usize = 3;
 /// Passes over the links.
-const LINK_PASSES: usize = 4;
-/// Made-up duplicates in each stage: one for each report, within these bounds.
-const MADE_UP: [usize; 2] = [1000, 6000];
+const LINK_PASSES: usize = 3;
+/// Made-up duplicates in each stage: one for each report with a body, within these bounds. A title
+/// against itself teaches little, and with a teacher it undoes some of the lessons.
+const FEWEST_MADE_UP: usize = 500;
+const MOST_MADE_UP: usize = 3000;
 /// The length of an embedding at the start, which puts its values where the GRU's gates respond.
 const EMBEDDING_LENGTH: f32 = 3.0;
 /// The frequency at which a token starts with half the salience of a rare one.
@@ -62,11 +65,14 @@ pub fn teach(
     };
     let mut student = Student::new(history, vocabulary, course.embeddings)?;
 
-    let steps = schedule(&course.lessons, &[], history.texts.len(), random);
+    let bodies = history.texts.iter().filter(|text| !text.body.is_empty()).count();
+    let made_up = bodies.clamp(FEWEST_MADE_UP, MOST_MADE_UP) * if course.lessons.is_empty() { 2 } else { 1 };
+    let steps = schedule(&course.lessons, &[], made_up, random);
     student.study("Training on the texts", &steps, |_| LEARNING_RATE, random, progress);
 
-    let links = pairs::links(history, &history.encode(student.reader()?, progress)?, progress);
-    let steps = schedule(&course.lessons, &links, history.texts.len(), random);
+    let links =
+        pairs::links(history, &Encoded::new(history.reports, student.reader()?, progress)?, progress)?;
+    let steps = schedule(&course.lessons, &links, made_up, random);
     student.study("Training on the links", &steps, |done| LEARNING_RATE * (1.0 - done), random, progress);
     student.reader()
 }
@@ -75,11 +81,10 @@ pub fn teach(
 fn schedule<'a>(
     lessons: &'a [Lesson],
     links: &'a [Link],
-    reports: usize,
+    made_up: usize,
     random: &mut Random,
 ) -> Vec<Step<'a>> {
-    let made_up = reports.clamp(MADE_UP[0], MADE_UP[1]) / TRIPLE_BATCH;
-    let mut steps: Vec<Step> = (0..made_up).map(|_| Step::MadeUp).collect();
+    let mut steps: Vec<Step> = (0..made_up / TRIPLE_BATCH).map(|_| Step::MadeUp).collect();
     for _ in 0..LESSON_PASSES {
         let mut lessons: Vec<&Lesson> = lessons.iter().collect();
         lessons.shuffle(random);

@@ -5,8 +5,9 @@ use dejabug_core::text::Tokens;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use crate::history::{Encoded, History};
-use crate::{Progress, Random};
+use crate::encoded::{Encoded, replay};
+use crate::history::History;
+use crate::{Progress, Random, Result};
 
 /// Duplicates that the network learns from, from the newest. More cost time and add little.
 const MOST_LINKS: usize = 6000;
@@ -39,23 +40,30 @@ pub struct Link {
 }
 
 /// The links that the network may learn from, with hard negatives from each one's shortlist.
-pub fn links(history: &History, encoded: &Encoded, progress: &dyn Progress) -> Vec<Link> {
-    let duplicates: Vec<usize> = (0..history.held_out).filter(|&at| history.is_duplicate(at)).collect();
+pub fn links(history: &History, encoded: &Encoded, progress: &dyn Progress) -> Result<Vec<Link>> {
+    let duplicates: Vec<usize> = (0..history.held_out).filter(|&at| history.groups.has_earlier(at)).collect();
     let duplicates = &duplicates[duplicates.len().saturating_sub(MOST_LINKS)..];
     progress.begin("Finding hard negatives", duplicates.len());
-    let mut links = encoded.replay(duplicates, |position, index| {
-        progress.advance(1);
-        let candidates = shortlist(index, &history.groups, &encoded.queries[position]);
-        let wrong =
-            candidates.into_iter().map(|it| it.closest).filter(|&at| !history.same_group(at, position));
-        Link {
-            position,
-            originals: history.earlier_duplicates(position),
-            lookalikes: wrong.take(HARD_NEGATIVES).collect(),
-        }
-    });
+    let mut links = replay(
+        &encoded.entries,
+        duplicates,
+        |at| at,
+        |position, index| {
+            progress.advance(1);
+            let candidates = shortlist(index, &history.groups, &encoded.queries[position], None);
+            let wrong = candidates
+                .into_iter()
+                .map(|it| it.closest)
+                .filter(|&at| !history.groups.are_joined(at, position));
+            Ok(Link {
+                position,
+                originals: history.earlier_duplicates(position),
+                lookalikes: wrong.take(HARD_NEGATIVES).collect(),
+            })
+        },
+    )?;
     links.retain(|link| !link.lookalikes.is_empty());
-    links
+    Ok(links)
 }
 
 impl Link {

@@ -33,7 +33,7 @@ pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, devic
     let (reading, vectors) = encode(network, samples.iter().map(|sample| &sample.tokens), device);
 
     let relation = |p: usize, q: usize| match (samples[p].position, samples[q].position) {
-        (p, q) if history.same_group(p, q) => Relation::Duplicates,
+        (p, q) if history.groups.are_joined(p, q) => Relation::Duplicates,
         (p, q) if history.terms[p].shares_title_word(&history.terms[q]) => Relation::Neighbours,
         _ => Relation::Strangers,
     };
@@ -48,7 +48,7 @@ pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, devic
     let find = |vectors: Tensor<2>| {
         let (drafts, reports) = (vectors.clone().narrow(0, 0, count), vectors.narrow(0, count, 2 * count));
         losses::retrieval(drafts, reports, |p, q| {
-            history.same_group(samples[p].position, samples[count + q].position)
+            history.groups.are_joined(samples[p].position, samples[count + q].position)
         })
     };
     losses::joint(p.topic, q.topic, logits, &relations)

@@ -30,6 +30,9 @@ impl Teacher {
     /// The teacher that is used unless another is named.
     pub const DEFAULT: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
+    /// A teacher for trackers that are not in English.
+    pub const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
     /// Reads the model in the folder `name`, or else downloads the one of that name.
     pub fn load(name: &str, progress: &dyn Progress) -> Result<Self> {
         progress.begin("Loading the teacher", 1);

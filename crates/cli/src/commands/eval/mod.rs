@@ -1,0 +1,38 @@
+mod page;
+mod table;
+
+use std::io::{Write, stdout};
+
+use anyhow::{Context, Result};
+use dejabug_trainer::evaluation::{Evaluation, Run, Setting, evaluate};
+
+use crate::arguments::Eval;
+use crate::progress::Stages;
+
+pub fn eval(Eval { exports, json, html, ablation, training }: Eval) -> Result<()> {
+    let reports = dejabug_trackers::oldest_first(dejabug_trackers::read(&exports)?);
+    let evaluation = evaluate(&reports, &training.into(), ablation, &Stages::new())?;
+    let text = if json { serde_json::to_string(&evaluation)? } else { table::render(&evaluation) };
+    writeln!(stdout(), "{text}")?;
+    if let Some(path) = html {
+        std::fs::write(&path, page::render(&evaluation))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(())
+}
+
+fn introduction(evaluation: &Evaluation) -> String {
+    format!(
+        "Trained on the oldest {} reports, then checked the next {}, of which {} are duplicates.",
+        evaluation.trained_on, evaluation.replayed, evaluation.runs[0].figures.duplicates
+    )
+}
+
+/// The runs of each setting, under its heading.
+fn sections(evaluation: &Evaluation) -> impl Iterator<Item = (String, &[Run])> {
+    evaluation.runs.chunk_by(|a, b| a.setting == b.setting).map(|runs| {
+        let Setting { title_only, stale } = runs[0].setting;
+        let draft = if title_only { "Title alone" } else { "Whole draft" };
+        (if stale { format!("{draft}, with the index a day stale") } else { draft.to_owned() }, runs)
+    })
+}

@@ -1,0 +1,59 @@
+//! Clusters the reports by k-means on their topic vectors, and names each cluster.
+
+mod k_means;
+mod names;
+
+use std::cmp::Reverse;
+
+use dejabug_core::Report;
+use dejabug_core::model::Query;
+use dejabug_core::topics::Topic;
+use rand::seq::IndexedRandom;
+
+use crate::{Progress, Random};
+use k_means::{closest, k_means};
+
+/// The paper's number of topics, and as many as a triager can keep apart.
+const MOST_TOPICS: usize = 20;
+/// Reports that place the centroids. More would not move them.
+const MOST_POINTS: usize = 20_000;
+/// K-means finds a local optimum, so it is run this often and the tightest result is kept.
+const STARTS: usize = 6;
+/// A draft fits no topic if it is further from the nearest than all but this share of the reports.
+const STRAYS: f32 = 0.01;
+
+/// The topics of the reports, which were encoded as `queries`, largest first.
+pub fn find(
+    reports: &[Report],
+    queries: &[Query],
+    count: Option<usize>,
+    random: &mut Random,
+    progress: &dyn Progress,
+) -> Vec<Topic> {
+    progress.begin("Finding the topics", STARTS);
+    let reports: Vec<(&Report, &Query)> =
+        reports.iter().zip(queries).filter(|it| !it.1.terms.is_empty()).collect();
+    // Eight topics at 400 reports, and all twenty from 2,400.
+    let count = count.unwrap_or(((reports.len() as f32 / 6.0).sqrt().round() as usize).clamp(2, MOST_TOPICS));
+    let points: Vec<Vec<f32>> =
+        reports.sample(random, MOST_POINTS).map(|it| it.1.topic_vector.clone()).collect();
+    let starts = (0..STARTS).map(|_| k_means(&points, count, random)).inspect(|_| progress.advance(1));
+    let (centroids, _) = starts.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+
+    let mut members = vec![Vec::new(); centroids.len()];
+    let mut cosines = Vec::new();
+    for (report, query) in reports {
+        let (topic, cosine) = closest(&centroids, &query.topic_vector);
+        members[topic].push((report, query.text.title.as_str()));
+        cosines.push(cosine);
+    }
+    cosines.sort_by(f32::total_cmp);
+    let reach = cosines[(cosines.len() as f32 * STRAYS) as usize];
+
+    let mut topics: Vec<Topic> = (centroids.into_iter().zip(&members).zip(names::name(&members)))
+        .map(|((centroid, members), words)| Topic { words, size: members.len(), centroid, reach })
+        .filter(|topic| topic.size > 0)
+        .collect();
+    topics.sort_by_key(|topic| Reverse(topic.size));
+    topics
+}
