@@ -12,7 +12,7 @@ import init, { bundleFiles } from "../../web/wasm/cpu/dejabug_wasm.js";
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-const program = process.env.DEJABUG ?? inRepository("target/release/dejabug");
+export const program = process.env.DEJABUG ?? inRepository("target/release/dejabug");
 
 export function sampleBundle() {
   const bundle = process.env.DEJABUG_SAMPLE ?? inRepository("target/test/sample");

@@ -39,11 +39,12 @@ pub fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
     })
 }
 
-/// Fails if a bundle written to `folder` would replace something that is not an earlier bundle.
+/// Fails, before any time is spent on training, if a bundle cannot be written to `folder` or would
+/// replace something that is not an earlier bundle.
 pub fn ensure_replaceable(folder: &Path) -> Result<()> {
-    if let Some(file) = folder.ancestors().find(|path| path.is_file()) {
-        bail!("{} is a file; give --out a folder", file.display());
-    }
+    let existing = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+    tempfile::tempfile_in(existing)
+        .with_context(|| format!("cannot write in {}; give --out another folder", existing.display()))?;
     let has_model = fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
         entry.file_name().to_str().is_some_and(|name| name.starts_with("model-") && name.ends_with(".bin"))
     });

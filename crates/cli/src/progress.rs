@@ -1,3 +1,5 @@
+use std::io::{Write, stderr};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Shows training on standard error: a bar on a terminal, and a line for each stage in a log.
@@ -14,7 +16,8 @@ impl Stages {
 impl dejabug_trainer::Progress for Stages {
     fn begin(&self, stage: &str, steps: usize) {
         if self.0.is_hidden() {
-            eprintln!("{stage}");
+            // A log that nobody reads any more is no reason to stop.
+            writeln!(stderr(), "{stage}").ok();
         }
         self.0.reset();
         self.0.set_length(steps as u64);

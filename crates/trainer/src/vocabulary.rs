@@ -2,12 +2,13 @@
 //! tracker's own words.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use dejabug_core::Error;
 use dejabug_core::text::{Text, Vocabulary, stem};
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use unicode_script::{Script, UnicodeScript};
 
 use crate::Result;
 
@@ -16,8 +17,9 @@ const SIZE: usize = 6144;
 /// A bundle is public, so a word of the bodies becomes a token only if this many reports have it.
 const FEWEST_BODIES: usize = 5;
 
-/// Keeps the teacher's tokens that the most reports use, and fills up with its commonest, for the
-/// words of reports to come. Also returns the teacher's number for each token kept.
+/// Keeps the teacher's tokens that the most reports use, and fills up with its commonest in the
+/// tracker's scripts, for the words of reports to come.
+/// Also returns the teacher's number for each token kept.
 pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u32>)> {
     let tokens: Vec<_> = texts.par_iter().map(|text| teacher.tokens(text)).collect::<Result<_, _>>()?;
     let mut uses = vec![0; teacher.size()];
@@ -27,6 +29,7 @@ pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u3
         }
     }
 
+    let scripts = scripts(texts);
     let mut json: Value =
         serde_json::from_str(teacher.json()).map_err(|cause| Error::Tokenizer(cause.into()))?;
     let model = &mut json["model"];
@@ -36,7 +39,7 @@ pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u3
         let piece = token.trim_start_matches(['#', '▁']);
         // With every ASCII character kept, a word that loses its token can still be spelled.
         let essential = is_unknown(token, *id) || piece.len() <= 1;
-        let is_word = piece.chars().count() > 1 && piece.chars().all(char::is_alphabetic);
+        let is_word = piece.chars().all(|c| c.is_alphabetic() && scripts.contains(&c.script()));
         // Tokenizers number their tokens from the commonest down.
         (!essential, Reverse(uses[*id as usize]), !is_word, *id)
     });
@@ -56,6 +59,16 @@ pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u3
         json[unused] = Value::Null;
     }
     Ok((Vocabulary::from_json(json.to_string())?, entries.into_iter().map(|(_, id)| id).collect()))
+}
+
+/// The scripts of which the average title has a letter or more.
+fn scripts(texts: &[Text]) -> Vec<Script> {
+    let mut letters = HashMap::<Script, usize>::new();
+    texts
+        .iter()
+        .flat_map(|text| text.title.chars())
+        .for_each(|c| *letters.entry(c.script()).or_default() += 1);
+    letters.into_iter().filter(|&(_, count)| count >= texts.len()).map(|(script, _)| script).collect()
 }
 
 /// A WordPiece vocabulary of the tracker's characters, stems and endings.

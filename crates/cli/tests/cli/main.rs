@@ -4,5 +4,8 @@
 
 mod bad_input;
 mod checking;
+mod evaluating;
+mod honesty;
+mod languages;
 mod support;
 mod training;

@@ -4,7 +4,7 @@ use std::ops::Bound;
 /// Letters from which a word is completed. Fewer could begin almost anything.
 const SHORTEST_PREFIX: usize = 3;
 /// Letters from which a typo is mended. A shorter word is one edit away from too many others.
-const SHORTEST_TYPO: usize = 5;
+const SHORTEST_TYPO: usize = 6;
 
 /// The words of the titles with their counts, to guess what a reporter means by an unknown word.
 #[derive(Debug, Default)]

@@ -1,11 +1,12 @@
-use dejabug_core::Draft;
-use dejabug_core::model::Reader;
+use dejabug_core::index::Index;
 use dejabug_core::rank::{Candidate, Ranker, Screened, Signal, shortlist};
+use dejabug_core::{Draft, Groups};
 use pollster::block_on;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::lagging::Lagging;
+use super::young::Young;
 use crate::encoded::{Encoded, replay};
 use crate::history::History;
 use crate::{Progress, Random, Result};
@@ -14,6 +15,11 @@ use crate::{Progress, Random, Result};
 const MOST_DUPLICATES: usize = 2500;
 /// New reports that are replayed. They stand for all those of the same period.
 const MOST_NEW: usize = 2500;
+
+/// The most reports that one tracker stands for in the default.
+const HEAVIEST_TRACKER: f32 = 8000.0;
+/// One case in so many is repeated on a young tracker. It is odd, to meet both kinds of draft.
+const YOUNG_ONE_IN: usize = 3;
 
 /// One past report, as a draft against the reports before it.
 pub struct Case {
@@ -34,7 +40,7 @@ pub struct Cases<'a> {
     /// Oldest first.
     pub(super) cases: Vec<Case>,
     pub(super) history: &'a History<'a>,
-    reader: &'a Reader,
+    encoded: &'a Encoded,
     without: Option<Signal>,
 }
 
@@ -59,36 +65,68 @@ impl<'a> Cases<'a> {
 
         let lagging = Lagging::new(history, &positions, random);
         progress.begin("Replaying the history", positions.len());
-        let cases = replay(
+        let mut cases = Self { cases: Vec::new(), history, encoded, without };
+        let replayed = replay(
             &encoded.entries,
             &positions,
             |at| at,
             |position, index| {
                 progress.advance(1);
-                let is_duplicate = history.groups.has_earlier(position);
-                let case = |draft: Draft, is_whole| {
-                    let query = block_on(encoded.reader.query(&index.respell(draft)))?;
-                    let candidates =
-                        shortlist(index, lagging.at(position).unwrap_or(&history.groups), &query, without);
-                    let weight = if is_duplicate { 1.0 } else { weight_of_new };
-                    Ok(Case {
-                        position,
-                        has_body: query.has_body(),
-                        title: query.text.title,
-                        is_whole,
-                        is_duplicate,
-                        weight,
-                        candidates,
-                    })
-                };
-                let draft = Draft::from(&history.reports[position]);
-                let title_only =
-                    encoded.queries[position].has_body().then(|| case(draft.clone().title_only(), false));
-                title_only.into_iter().chain([case(draft, true)]).collect::<Result<Vec<Case>>>()
+                let groups = lagging.at(position).unwrap_or(&history.groups);
+                let weight = if history.groups.has_earlier(position) { 1.0 } else { weight_of_new };
+                let kinds = [false, true]
+                    .into_iter()
+                    .filter(|&is_whole| is_whole || encoded.queries[position].has_body());
+                kinds
+                    .map(|is_whole| cases.case(position, is_whole, weight, index, groups))
+                    .collect::<Result<Vec<Case>>>()
             },
         )?;
-        let cases = cases.into_iter().flatten().filter(|case| !case.candidates.is_empty()).collect();
-        Ok(Self { cases, history, reader: &encoded.reader, without })
+        cases.cases = replayed.into_iter().flatten().filter(|case| !case.candidates.is_empty()).collect();
+        Ok(cases)
+    }
+
+    /// Readies them to fit the default: no tracker outweighs the others, and some of the reports
+    /// also meet a young tracker.
+    pub(super) fn for_default(mut self) -> Result<Self> {
+        let total: f32 = self.cases.iter().map(|case| case.weight).sum();
+        self.cases.iter_mut().for_each(|case| case.weight *= (HEAVIEST_TRACKER / total).min(1.0));
+        let on_young_tracker = |case: &Case| {
+            let young = Young::before(case.position, self.history, &self.encoded.entries);
+            let mut case =
+                self.case(case.position, case.is_whole, case.weight, &young.index, &Groups::default())?;
+            case.candidates.iter_mut().for_each(|it| it.closest = young.positions[it.closest]);
+            Ok(case)
+        };
+        let young: Vec<Case> =
+            self.cases.par_iter().step_by(YOUNG_ONE_IN).map(on_young_tracker).collect::<Result<_>>()?;
+        self.cases.extend(young.into_iter().filter(|case| !case.candidates.is_empty()));
+        Ok(self)
+    }
+
+    fn case(
+        &self,
+        position: usize,
+        is_whole: bool,
+        weight: f32,
+        index: &Index,
+        groups: &Groups,
+    ) -> Result<Case> {
+        let draft = Draft::from(&self.history.reports[position]);
+        let query = block_on(self.encoded.reader.query(&index.respell(if is_whole {
+            draft
+        } else {
+            draft.title_only()
+        })))?;
+        Ok(Case {
+            candidates: shortlist(index, groups, &query, self.without),
+            is_duplicate: self.history.groups.has_earlier(position),
+            has_body: query.has_body(),
+            title: query.text.title,
+            position,
+            is_whole,
+            weight,
+        })
     }
 
     /// The places of the draft's own group among `candidates`: several, where its links are not in yet.
@@ -107,7 +145,7 @@ impl<'a> Cases<'a> {
             if self.without != Some(Signal::Attention) {
                 let titles: Vec<&str> =
                     screened.leaders().map(|at| self.history.texts[at].title.as_str()).collect();
-                screened.attention = block_on(self.reader.attend(&case.title, &titles))?;
+                screened.attention = block_on(self.encoded.reader.attend(&case.title, &titles))?;
             }
             Ok(screened)
         };

@@ -7,6 +7,7 @@ mod cases;
 mod choice;
 mod lagging;
 mod levels;
+mod young;
 
 use dejabug_core::rank::{Ranker, Screened, Verdict};
 use dejabug_core::{Device, Report};
@@ -20,7 +21,7 @@ use choice::{Choice, Pace};
 
 /// Made by `scripts/fit-default-ranker`.
 const DEFAULT: &[u8] = include_bytes!("default.bpk");
-const DEFAULT_STEPS: usize = 4000;
+const DEFAULT_STEPS: usize = 6000;
 const DEFAULT_RATE: f64 = 0.01;
 /// Adapting the default takes a step for each duplicate, up to this many...
 const ADAPTING_STEPS: usize = 1500;
@@ -64,7 +65,9 @@ pub fn fit_default(trackers: &[Vec<Report>], options: &Options, progress: &dyn P
     let mut random = Random::seed_from_u64(options.seed);
     let cases: Vec<Cases> = learnt
         .iter()
-        .map(|(history, encoded, _)| Cases::replay(history, encoded, None, &mut random, progress))
+        .map(|(history, encoded, _)| {
+            Cases::replay(history, encoded, None, &mut random, progress)?.for_default()
+        })
         .collect::<Result<_>>()?;
     let trackers: Vec<_> = cases.iter().map(|tracker| (tracker, tracker.cases.len())).collect();
     let pace = Pace { steps: DEFAULT_STEPS, rate: DEFAULT_RATE };

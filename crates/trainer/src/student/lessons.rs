@@ -20,6 +20,9 @@ const SHORT_TEXT_GOAL: usize = 220_000;
 const SPLICES_A_TITLE: usize = 2;
 /// Tokens of a whole report that the teacher reads.
 const WHOLE_TOKENS: usize = 96;
+/// In the choice of axes, all tokens together count as this many texts. A few dozen texts alone
+/// would leave no axis for words that they lack.
+const TOKENS_AS_TEXTS: f32 = 200.0;
 /// Characters that make a piece of a body a sentence.
 const SENTENCE_LENGTHS: std::ops::Range<usize> = 20..160;
 
@@ -56,15 +59,17 @@ impl Course {
             let vectors = matrix(vectors.concat(), teacher.width(), &Device::flex());
             vectors.clone() - vectors.mean_dim(0)
         };
-        let of_texts = centred(of_texts);
-        let axes = principal_axes(of_texts.clone(), width);
+        let (of_texts, of_tokens) = (centred(of_texts), centred(of_tokens));
+        let token_weight = (TOKENS_AS_TEXTS / kept.len() as f32).sqrt();
+        let axes =
+            principal_axes(Tensor::cat(vec![of_texts.clone(), of_tokens.clone() * token_weight], 0), width);
         let targets = values(unit(of_texts.matmul(axes.clone())));
         let lesson = |(text, target): (&Text, &[f32])| {
             Ok(Lesson { tokens: student.tokens(text)?, target: target.to_vec() })
         };
         Ok(Self {
             lessons: texts.iter().zip(targets.chunks(width)).map(lesson).collect::<Result<_>>()?,
-            embeddings: unit(centred(of_tokens).matmul(axes)),
+            embeddings: unit(of_tokens.matmul(axes)),
         })
     }
 }

@@ -1,13 +1,19 @@
 use std::error::Error as _;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
 
-use hf_hub::{HFClientSync, HFError};
+use hf_hub::progress::{DownloadEvent, ProgressEvent, ProgressHandler};
+use hf_hub::{HFClientSync, HFError, HFResult};
 
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
+
+/// How long the hub may stay silent. Its client has no timeout of its own.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The path of one file of a model, which is a folder or else a name on the Hugging Face hub.
 /// Downloads are kept in the hub's usual cache, which is used when the hub cannot be reached.
-pub fn locate(model: &str, file: &str) -> Result<PathBuf> {
+pub fn locate(model: &str, file: &'static str, progress: &dyn Progress) -> Result<PathBuf> {
     let folder = Path::new(model);
     if folder.is_dir() {
         return Ok(folder.join(file));
@@ -15,10 +21,57 @@ pub fn locate(model: &str, file: &str) -> Result<PathBuf> {
     if folder.is_absolute() || model.starts_with('.') {
         return Err(Error::Teacher { name: model.to_owned(), cause: "there is no such folder".to_owned() });
     }
-    let (owner, name) = hf_hub::split_id(model);
-    HFClientSync::new()
-        .and_then(|hub| hub.model(owner, name).download_file().filename(file).send())
-        .map_err(|error| Error::Hub { name: model.to_owned(), cause: deepest_cause(&error) })
+    download(model, file, progress).map_err(|cause| Error::Hub { name: model.to_owned(), cause })
+}
+
+fn download(model: &str, file: &'static str, progress: &dyn Progress) -> Result<PathBuf, String> {
+    let (sender, news) = mpsc::channel();
+    let model = model.to_owned();
+    std::thread::spawn(move || {
+        let (owner, name) = hf_hub::split_id(&model);
+        let send = |hub: HFClientSync| {
+            hub.model(owner, name).download_file().filename(file).progress(Relay(sender.clone())).send()
+        };
+        sender.send(News::Ended(HFClientSync::new().and_then(send))).ok();
+    });
+
+    let mut arrived = 0;
+    loop {
+        match news
+            .recv_timeout(PATIENCE)
+            .map_err(|_| format!("no answer in {} seconds", PATIENCE.as_secs()))?
+        {
+            News::Began(bytes) => progress.begin(&format!("Fetching {file}"), bytes as usize),
+            News::Arrived(bytes) => {
+                progress.advance(bytes.saturating_sub(std::mem::replace(&mut arrived, bytes)) as usize)
+            }
+            News::Ended(outcome) => return outcome.map_err(|error| deepest_cause(&error)),
+        }
+    }
+}
+
+/// From the thread that downloads. The numbers are bytes: in all, and so far.
+enum News {
+    Began(u64),
+    Arrived(u64),
+    Ended(HFResult<PathBuf>),
+}
+
+struct Relay(Sender<News>);
+
+impl ProgressHandler for Relay {
+    fn on_progress(&self, event: &ProgressEvent) {
+        let ProgressEvent::Download(event) = event else { return };
+        let news = match event {
+            DownloadEvent::Start { total_bytes, .. } => News::Began(*total_bytes),
+            DownloadEvent::Progress { files } => {
+                News::Arrived(files.iter().map(|it| it.bytes_completed).sum())
+            }
+            DownloadEvent::AggregateProgress { bytes_completed, .. } => News::Arrived(*bytes_completed),
+            DownloadEvent::Complete => return,
+        };
+        self.0.send(news).ok();
+    }
 }
 
 /// "Connection refused" says more than "error sending request".

@@ -38,8 +38,9 @@ impl Teacher {
         progress.begin("Loading the teacher", 1);
         let unusable = |cause: String| Error::Teacher { name: name.to_owned(), cause };
         let in_file = |file: &str, cause: &dyn Display| unusable(format!("{file}: {cause}"));
-        let read =
-            |file| std::fs::read_to_string(hub::locate(name, file)?).map_err(|cause| in_file(file, &cause));
+        let read = |file| {
+            std::fs::read_to_string(hub::locate(name, file, progress)?).map_err(|cause| in_file(file, &cause))
+        };
 
         let config: BertConfig =
             serde_json::from_str(&read("config.json")?).map_err(|cause| in_file("config.json", &cause))?;
@@ -52,7 +53,7 @@ impl Teacher {
         if vocabulary.size() > config.vocab_size {
             return Err(bad_tokenizer(&"it has more tokens than the model"));
         }
-        let bert = Bert::load(&config, &hub::locate(name, "model.safetensors")?, &Device::flex())
+        let bert = Bert::load(&config, &hub::locate(name, "model.safetensors", progress)?, &Device::flex())
             .map_err(unusable)?;
         progress.advance(1);
         Ok(Self { bert, config, vocabulary, frame })

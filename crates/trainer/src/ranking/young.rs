@@ -1,0 +1,45 @@
+use dejabug_core::index::{Entry, Index};
+use rand::seq::{IndexedRandom, index};
+use rand::{RngExt, SeedableRng};
+
+use crate::history::History;
+use crate::{FEWEST_REPORTS, Random};
+
+const MOST_REPORTS: usize = 1000;
+
+/// What a young tracker might hold when a report arrives: a few earlier reports, and one original
+/// if it is a duplicate. The trackers that the default is fitted on are all old and large, and
+/// without these it would be lost among twenty reports.
+pub struct Young {
+    pub index: Index,
+    /// The position in the history of each report in the index.
+    pub positions: Vec<usize>,
+}
+
+impl Young {
+    pub fn before(position: usize, history: &History, entries: &[Entry]) -> Self {
+        let random = &mut Random::seed_from_u64(position as u64);
+        let mut between = |least: usize, most: usize| {
+            (least as f64 * (most.max(least) as f64 / least as f64).powf(random.random())) as usize
+        };
+        let size = between(FEWEST_REPORTS, MOST_REPORTS).min(position);
+        let span = between(size.max(1), position);
+
+        // The others are drawn from around the original, or it would stand out as the oldest.
+        let original = history.earlier_duplicates(position).choose(random).copied();
+        let around = |original: usize| (position - original) as f64 / random.random_range(0.05..1.0);
+        let span = original.map(around).map_or(span, |span| span as usize).clamp(size, position);
+        let others = index::sample(random, span, size).into_iter().map(|back| position - 1 - back);
+        let mut positions: Vec<usize> =
+            others.filter(|&at| !history.groups.are_joined(at, position)).chain(original).collect();
+        positions.sort_unstable();
+
+        let has_dates = random.random_bool(0.5);
+        let mut index = Index::default();
+        for mut entry in positions.iter().map(|&at| entries[at].clone()) {
+            entry.created = entry.created.filter(|_| has_dates);
+            index.push(entry);
+        }
+        Self { index, positions }
+    }
+}
