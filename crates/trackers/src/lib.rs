@@ -58,7 +58,8 @@ impl Collected {
         if text.trim().is_empty() {
             return Err(Error::Empty { file: file.to_owned() });
         }
-        for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
+        let text = text.replace("\r\n", "\n");
+        for (line, text) in (1..).zip(text.split(['\n', '\r'])).filter(|(_, text)| !text.trim().is_empty()) {
             let place = Place { file: file.to_owned(), line };
             let report = report_file::parse_line(text)
                 .map_err(|cause| Error::Malformed { place: place.clone(), cause })?;

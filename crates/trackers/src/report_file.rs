@@ -11,6 +11,9 @@ const SHAPE: &str = r#"a report file has one JSON object a line, such as {"id": 
 
 /// The error says what is wrong and what would be right.
 pub fn parse_line(line: &str) -> Result<Report, String> {
+    if line.trim_start().starts_with('[') {
+        return Err(format!("this is a JSON array; {SHAPE}"));
+    }
     let mut fields = match serde_json::from_str(line) {
         Ok(Value::Object(fields)) => Fields::new(fields),
         Ok(_) => return Err(format!("this is not a JSON object; {SHAPE}")),

@@ -17,7 +17,8 @@ fn other_spellings_give_the_same_report() {
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let variants = [
         format!("\u{FEFF}\r\n{CLEAN}\r\n\r\n").into_bytes(),
-        utf16(&format!("\u{FEFF}{CLEAN}")),
+        format!("\r{CLEAN}\r").into_bytes(),
+ utf16(&format!("\u{FEFF}{CLEAN}")),
         r#"{"ID":4,"Title":"Größe","created":"2024-03-01","status":"Duplicate","duplicate_of":2.0,"body":null}"#.into(),
         CLEAN.replace("T00:00:00Z", " 00:00").into_bytes(),
         CLEAN.replace("T00:00:00Z", "T01:00:00.000+0100").into_bytes(),
@@ -33,7 +34,8 @@ fn an_error_names_the_line_and_the_cause() {
     for (line, cause) in [
         (r#"{"id":"5","tit"#, "cut short"),
         ("id,title", "not JSON from column 1"),
-        ("[]", "not a JSON object"),
+        ("[", "a JSON array"),
+        ("7", "not a JSON object"),
         (r#"{"id":"5"}"#, r#"no "title""#),
         (r#"{"id":" ","title":"x"}"#, r#"no "id""#),
         (r#"{"id":"5","title":["x"]}"#, "must be a string"),
@@ -44,6 +46,7 @@ fn an_error_names_the_line_and_the_cause() {
         let error = second_line(line);
         assert!(error.starts_with("in.jsonl, line 2: ") && error.contains(cause), "{error}");
     }
+    assert!(error(&format!("{CLEAN}\r{CLEAN}")).contains("line 2: the id"));
     assert!(error(" \n").starts_with("in.jsonl is empty"));
 }
 
