@@ -8,12 +8,21 @@ use dejabug_core::{Detector, Device, Draft, Error, Result};
 /// different orders and round `exp` differently; a broken shader is off by far more.
 pub const TOLERANCE: f32 = 1e-3;
 
+unsafe extern "C" {
+    /// The linker's function that runs every static constructor.
+    fn __wasm_call_ctors();
+}
+
 /// The browser's GPU. Burn lets it be set up only once.
 pub async fn device() -> Result<Device> {
     static DEVICE: OnceLock<Device> = OnceLock::new();
     if let Some(device) = DEVICE.get() {
         return Ok(device.clone());
     }
+    // CubeCL registers its operations in static constructors. Unless the module runs them itself, the
+    // linker has every export do so, the allocator's included, and a check takes seconds.
+    // SAFETY: they are the `inventory` crate's, which may run at any time and more than once.
+    unsafe { __wasm_call_ctors() };
     let device =
         Device::wgpu_options().init_async().await.map_err(|cause| Error::Device(cause.to_string()))?;
     Ok(DEVICE.get_or_init(|| device).clone())

@@ -15,17 +15,8 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = include_str!("types.d.ts");
 
-unsafe extern "C" {
-    /// The linker's function that runs every static constructor.
-    fn __wasm_call_ctors();
-}
-
 #[wasm_bindgen(start)]
-fn start() {
-    // Unless the module makes this call itself, the linker puts it at the top of every export, the
-    // allocator's included. CubeCL has so many constructors that a check then takes seconds.
-    // SAFETY: the constructors are those of the `inventory` crate, which may run at any time.
-    unsafe { __wasm_call_ctors() };
+fn report_panics() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("dejabug: {panic}").into())));
 }
 
