@@ -62,15 +62,15 @@ pub fn ensure_replaceable(folder: &Path) -> Result<()> {
 ///
 /// Files named by their hash go first, and disturb nothing. The manifest then switches to them in
 /// one rename. Only what the earlier manifest named is ever deleted.
-pub fn write(folder: &Path, Bundle { mut manifest, files }: Bundle, site: Vec<File>) -> Result<()> {
+pub fn write(folder: &Path, bundle: &Bundle, site: Vec<File>) -> Result<()> {
     let earlier = self::manifest(folder).ok();
-    manifest.site = site.iter().map(|file| file.name.clone()).collect();
+    let manifest = bundle.manifest(&site);
     let (entry_points, hashed): (Vec<_>, Vec<_>) =
         site.into_iter().partition(|it| ENTRY_POINTS.contains(&&*it.name));
     let switch = File { name: Manifest::NAME.to_owned(), bytes: manifest.to_bytes() };
 
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for file in files.iter().chain(&hashed).chain([&switch]).chain(&entry_points) {
+    for file in bundle.files().chain(&hashed).chain([&switch]).chain(&entry_points) {
         replace(folder, file)
             .with_context(|| format!("cannot write {}", folder.join(&file.name).display()))?;
     }

@@ -1,7 +1,6 @@
-use crate::bundle::{Ledger, Manifest};
+use crate::bundle::{self, Manifest};
 use crate::index::{Entry, Index};
-
-use crate::{CheckResult, Device, Draft, Error, Match, Model, Report, Result, topics};
+use crate::{CheckResult, Device, Draft, Error, Groups, Match, Model, Report, Result, Status, topics};
 
 /// The share of unknown words from which a title gets no topic.
 const MOSTLY_UNKNOWN: f32 = 0.6;
@@ -9,10 +8,12 @@ const MOSTLY_UNKNOWN: f32 = 0.6;
 /// Checks drafts against a bundle. It answers as soon as it has the newest segment.
 pub struct Detector {
     model: Model,
-    ledger: Ledger,
+    manifest: Manifest,
+    statuses: Vec<Option<Status>>,
+    groups: Groups,
     index: Index,
-    /// The segments still to come, oldest first.
-    missing: Vec<String>,
+    /// How many of the segments have arrived.
+    arrived: usize,
 }
 
 impl Detector {
@@ -21,10 +22,12 @@ impl Detector {
     pub fn open(manifest: &Manifest, model: &[u8], ledger: &[u8]) -> Result<Self> {
         let ledger = manifest.read_ledger(ledger)?;
         Ok(Self {
-            model: manifest.read_model(model)?,
+            model: bundle::model::open(&manifest.model, model)?,
+            manifest: manifest.clone(),
             index: Index::after(ledger.statuses.len()),
-            ledger,
-            missing: manifest.segments.iter().rev().cloned().collect(),
+            groups: Groups::new(&ledger),
+            statuses: ledger.statuses,
+            arrived: 0,
         })
     }
 
@@ -41,22 +44,22 @@ impl Detector {
 
     /// Adds the next of the manifest's segments.
     pub fn add_segment(&mut self, bytes: &[u8]) -> Result<()> {
-        let name = self.missing.last().ok_or(Error::NoSegmentMissing)?;
-        let is_oldest = self.missing.len() == 1;
-        self.index.prepend(crate::bundle::read_segment(
-            name,
-            bytes,
-            self.index.positions().start,
-            is_oldest,
-        )?);
-        self.missing.pop();
+        let name = self.manifest.segments.get(self.arrived).ok_or(Error::NoSegmentMissing)?;
+        let entries = bundle::segment::open(name, bytes)?;
+        let (room, is_oldest) =
+            (self.index.positions().start, self.arrived + 1 == self.manifest.segments.len());
+        if entries.len() > room || is_oldest != (entries.len() == room) {
+            return Err(self.manifest.mismatch());
+        }
+        self.index.prepend(entries);
+        self.arrived += 1;
         Ok(())
     }
 
     /// Adds a report, in memory, as the newest. Its links are not followed.
     pub async fn add(&mut self, report: &Report) -> Result<()> {
         self.index.push(Entry::new(report, &self.model.reader.query(&report.into()).await?));
-        self.ledger.statuses.push(report.status);
+        self.statuses.push(report.status);
         Ok(())
     }
 
@@ -64,39 +67,43 @@ impl Detector {
     pub async fn check(&self, draft: &Draft) -> Result<CheckResult> {
         let Model { reader, ranker, topics } = &self.model;
         let query = reader.query(&self.index.respell(draft.clone())).await?;
-        let verdict = ranker.rank(reader, &self.index, &self.ledger.groups, &query, None).await?;
+        let verdict = ranker.rank(reader, &self.index, &self.groups, &query, None).await?;
         // The vector of words that the tracker has never seen is near some centroid only by chance.
         let is_understood =
             !query.terms.is_empty() && self.index.unknown_share(&query.terms) < MOSTLY_UNKNOWN;
         let topic = topics::fitting(topics, &query.topic_vector).filter(|_| is_understood);
+        let mut words = verdict.words.into_iter();
         Ok(CheckResult {
             matches: verdict
                 .matches
                 .into_iter()
-                .map(|(closest, probability)| self.lead(closest, probability))
+                .map(|(closest, probability)| {
+                    self.lead(closest, probability, words.next().unwrap_or_default())
+                })
                 .collect(),
             shown: verdict.shown,
             warn: verdict.warn,
             topic,
             topic_name: topic.map(|number| topics[number].name()),
-            complete: self.missing.is_empty(),
+            complete: self.arrived == self.manifest.segments.len(),
         })
     }
 
     /// The match that stands for a group: its original, or the closest report until the original's
     /// segment has arrived.
-    fn lead(&self, closest: usize, probability: f32) -> Match {
-        let members = self.ledger.groups.members(&closest);
+    fn lead(&self, closest: usize, probability: f32, words: Vec<String>) -> Match {
+        let members = self.groups.members(&closest);
         let position = if self.index.positions().contains(&members[0]) { members[0] } else { closest };
         let entry = self.index.entry(position);
         Match {
             id: entry.id.clone(),
             title: entry.title.clone(),
             url: entry.url.clone(),
-            status: self.ledger.statuses[position],
+            status: self.statuses[position],
             created: entry.created,
             reports: members.len(),
             probability,
+            words,
         }
     }
 }

@@ -1,16 +1,16 @@
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
+use crate::ledger::{Ledger, Target};
 use crate::{Report, Status};
 
 /// Which reports duplicate each other. A report is named by its position in the history, oldest
 /// first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Vec<Vec<usize>>", into = "Vec<Vec<usize>>")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Groups {
     /// Each group of two or more: its original, then the others, oldest first.
     groups: Vec<Vec<usize>>,
-    group_of: FxHashMap<usize, usize>,
+    /// By position, up to the newest report in a group.
+    group_of: Vec<Option<u32>>,
 }
 
 impl Groups {
@@ -19,37 +19,44 @@ impl Groups {
     /// Two duplicates of a report that is missing from the history still duplicate each other.
     /// A group's original is the member most alive: one that duplicates nothing if there is
     /// one, an open one before a resolved one, and the oldest of those.
-    pub fn from_links(reports: &[Report]) -> Self {
-        let mut node_of: FxHashMap<&str, usize> =
-            reports.iter().enumerate().map(|(at, report)| (report.id.as_str(), at)).collect();
-        let mut sets = DisjointSets((0..reports.len()).collect());
-        for (at, report) in reports.iter().enumerate() {
-            for id in &report.duplicate_of {
-                let other = *node_of.entry(id).or_insert_with(|| sets.add());
-                sets.join(at, other);
+    pub fn new(Ledger { statuses, links, .. }: &Ledger) -> Self {
+        let mut sets = DisjointSets((0..statuses.len()).collect());
+        let mut first_to_name = FxHashMap::default();
+        let mut is_linked = vec![false; statuses.len()];
+        for &(at, target) in links {
+            is_linked[at] |= target != Target::Present(at);
+            match target {
+                Target::Present(other) => sets.join(at, other),
+                Target::Absent(id) => sets.join(at, *first_to_name.entry(id).or_insert(at)),
             }
         }
 
-        let mut groups = vec![Vec::new(); reports.len()];
-        for at in 0..reports.len() {
-            groups[sets.root(at)].push(at);
+        let mut by_root = FxHashMap::<usize, Vec<usize>>::default();
+        for (at, root) in (0..statuses.len()).map(|at| (at, sets.root(at))).filter(|(at, root)| at != root) {
+            by_root.entry(root).or_insert_with(|| vec![root]).push(at);
         }
-        groups.retain(|members| members.len() > 1);
-        let staleness = |report: &Report| {
-            let linked = report.duplicate_of.iter().any(|id| *id != report.id);
-            (linked, report.status == Some(Status::Duplicate), report.status != Some(Status::Open))
+        let mut groups: Vec<Vec<usize>> = by_root.into_values().collect();
+        groups.sort_unstable_by_key(|members| members[0]);
+        let staleness = |at: usize| {
+            (is_linked[at], statuses[at] == Some(Status::Duplicate), statuses[at] != Some(Status::Open))
         };
         for members in &mut groups {
-            let original = (0..members.len()).min_by_key(|&at| staleness(&reports[members[at]]));
+            let original = (0..members.len()).min_by_key(|&at| staleness(members[at]));
             members[..=original.unwrap_or(0)].rotate_right(1);
         }
         groups.into()
     }
 
+    /// The groups of reports that come oldest first.
+    pub fn from_links(reports: &[Report]) -> Self {
+        Self::new(&Ledger::of(reports))
+    }
+
     /// The group of the report at `position`, original first. A report without duplicates is a
     /// group of one.
     pub fn members<'a>(&'a self, position: &'a usize) -> &'a [usize] {
-        self.group_of.get(position).map_or(std::slice::from_ref(position), |&group| &self.groups[group])
+        let group = self.group_of.get(*position).copied().flatten();
+        group.map_or(std::slice::from_ref(position), |group| &self.groups[group as usize])
     }
 
     /// The original of the report at `position`, which may be that report.
@@ -82,15 +89,11 @@ impl Groups {
 
 impl From<Vec<Vec<usize>>> for Groups {
     fn from(groups: Vec<Vec<usize>>) -> Self {
-        let numbered = groups.iter().enumerate();
-        let group_of = numbered.flat_map(|(group, members)| members.iter().map(move |&at| (at, group)));
-        Self { group_of: group_of.collect(), groups }
-    }
-}
-
-impl From<Groups> for Vec<Vec<usize>> {
-    fn from(groups: Groups) -> Self {
-        groups.groups
+        let mut group_of = vec![None; groups.iter().flatten().max().map_or(0, |newest| newest + 1)];
+        for (group, members) in (0..).zip(&groups) {
+            members.iter().for_each(|&at| group_of[at] = Some(group));
+        }
+        Self { groups, group_of }
     }
 }
 
@@ -98,11 +101,6 @@ impl From<Groups> for Vec<Vec<usize>> {
 struct DisjointSets(Vec<usize>);
 
 impl DisjointSets {
-    fn add(&mut self) -> usize {
-        self.0.push(self.0.len());
-        self.0.len() - 1
-    }
-
     fn root(&mut self, mut node: usize) -> usize {
         while self.0[node] != node {
             self.0[node] = self.0[self.0[node]];
@@ -132,7 +130,7 @@ mod tests {
     }
 
     fn groups(reports: &[Report]) -> Vec<Vec<usize>> {
-        Groups::from_links(reports).into()
+        Groups::from_links(reports).groups
     }
 
     #[test]

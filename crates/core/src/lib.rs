@@ -14,8 +14,10 @@
 pub mod bundle;
 mod detector;
 mod error;
+mod explanation;
 mod groups;
 pub mod index;
+pub mod ledger;
 pub mod model;
 pub mod network;
 pub mod rank;
@@ -28,6 +30,7 @@ pub use burn::tensor::Device;
 
 pub use detector::Detector;
 pub use error::{Error, Result};
+pub use explanation::{AttendedWord, Explanation};
 pub use groups::Groups;
 pub use model::Model;
 pub use report::{Draft, Report, Status};

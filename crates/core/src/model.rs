@@ -15,6 +15,9 @@ use crate::{Draft, Result};
 /// has also seen the body.
 const THETA_WEIGHT: f32 = 0.5;
 
+/// The cosine below which two tokens are alike only by chance.
+const CHANCE_LIKENESS: f32 = 0.35;
+
 /// All that training learnt about a tracker, apart from its reports.
 pub struct Model {
     /// From text to vectors and attention.
@@ -66,10 +69,10 @@ impl Query {
 pub struct Inspection {
     /// The draft's title, whole and topic vectors, joined.
     pub vectors: Vec<f32>,
-    /// `α` over the draft's title.
-    pub self_attention: Vec<f32>,
-    /// `β` over the draft's title, then over the other.
-    pub conditional_attention: Vec<f32>,
+    /// `α` over the draft's title, and over the other.
+    pub self_attention: [Vec<f32>; 2],
+    /// `β` over each.
+    pub conditional_attention: [Vec<f32>; 2],
     /// The network's own probability that they are duplicates.
     pub probability: f32,
 }
@@ -78,7 +81,13 @@ impl Inspection {
     /// The largest difference between corresponding values; infinite if one is missing or NaN.
     pub fn distance(&self, other: &Self) -> f32 {
         let values = |it: &Self| {
-            [&it.vectors[..], &it.self_attention, &it.conditional_attention, &[it.probability]].concat()
+            [
+                &it.vectors[..],
+                &it.self_attention.concat(),
+                &it.conditional_attention.concat(),
+                &[it.probability],
+            ]
+            .concat()
         };
         let (ours, theirs) = (values(self), values(other));
         let gaps = ours.iter().zip(&theirs).map(|(a, b)| (a - b).abs());
@@ -143,8 +152,17 @@ impl Reader {
         let (p, q) =
             (titles.select(&vec![0; others.len()]), titles.select(&Vec::from_iter(1..=others.len())));
         let comparison = self.network.compare(&p, &q);
-        let rows = Tensor::cat(vec![comparison.logit, comparison.token_match, cosine(p.topic, q.topic)], 1);
-        Ok(read_back(rows).await?.as_chunks().0.iter().map(|&row| Attention(row)).collect())
+        let ([_, attention], [_, nearest]) = (comparison.attention, comparison.nearest);
+        let evidence = (attention * (nearest - CHANCE_LIKENESS).clamp_min(0.0)).squeeze_dim(2);
+        let rows = Tensor::cat(
+            vec![comparison.logit, comparison.token_match, cosine(p.topic, q.topic), evidence],
+            1,
+        );
+        let row_length = rows.dims()[1];
+        let attention = |row: &[f32]| {
+            row.split_first_chunk().map(|(&measures, rest)| Attention { measures, evidence: rest.to_vec() })
+        };
+        Ok(read_back(rows).await?.chunks(row_length).filter_map(attention).collect())
     }
 
     /// Runs both passes over a draft and another title, and keeps the inner values.
@@ -160,13 +178,14 @@ impl Reader {
         let [over_p, over_q] = comparison.attention;
         Ok(Inspection {
             vectors: [query.title_vector, query.whole_vector, query.topic_vector].concat(),
-            self_attention: unpadded(p.attention, 0).await?,
-            conditional_attention: [unpadded(over_p, 0).await?, unpadded(over_q, 1).await?].concat(),
+            self_attention: [unpadded(p.attention, 0).await?, unpadded(q.attention, 1).await?],
+            conditional_attention: [unpadded(over_p, 0).await?, unpadded(over_q, 1).await?],
             probability: read_back(burn::tensor::activation::sigmoid(comparison.logit)).await?[0],
         })
     }
 
-    fn clean(&self, draft: &Draft) -> Text {
+    /// The text that is read of a draft.
+    pub fn clean(&self, draft: &Draft) -> Text {
         let [title, body] = [&draft.title, &draft.body].map(|field| field.as_deref().unwrap_or_default());
         Text::clean(title, body, &self.template).titled()
     }

@@ -37,4 +37,6 @@ pub struct Match {
     pub reports: usize,
     /// The chance that the draft duplicates it.
     pub probability: f32,
+    /// The words that made it match, if it is shown. They may be from another report of its group.
+    pub words: Vec<String>,
 }

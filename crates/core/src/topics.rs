@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::index::dot;
+
 /// Words that make a topic's name.
 const WORDS_IN_NAME: usize = 3;
 
@@ -33,6 +35,5 @@ pub fn fitting(topics: &[Topic], vector: &[f32]) -> Option<usize> {
 
 /// The number of the unit centroid that is nearest to a unit vector, and their cosine.
 pub fn nearest<'a>(centroids: impl IntoIterator<Item = &'a [f32]>, vector: &[f32]) -> Option<(usize, f32)> {
-    let dot = |centroid: &[f32]| centroid.iter().zip(vector).map(|(a, b)| a * b).sum::<f32>();
-    centroids.into_iter().map(dot).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))
+    centroids.into_iter().map(|centroid| dot(centroid, vector)).enumerate().max_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -17,9 +17,11 @@ mod teacher;
 mod topics;
 mod vocabulary;
 
-use dejabug_core::bundle::{Bundle, Ledger};
+use dejabug_core::bundle::{self, Bundle, segment};
+use dejabug_core::ledger::Ledger;
 use dejabug_core::{Device, Model, Report};
 use rand::SeedableRng;
+use rayon::prelude::*;
 
 use encoded::Encoded;
 pub use error::{Error, Result};
@@ -67,12 +69,11 @@ pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> 
     let (ranker, validation) = ranking::adapt(&cases, &mut random, progress)?;
     let topics = topics::find(reports, &encoded.queries, options.topics, &mut random, progress);
 
-    let statuses = reports.iter().map(|report| report.status).collect();
-    let ledger = Ledger { statuses, groups: history.groups };
+    let segments = encoded.entries.par_chunks(segment::REPORTS).map(segment::seal).collect();
     let model = Model { reader: encoded.reader, ranker, topics };
     Ok(Trained {
-        bundle: Bundle::new(&model, &ledger, &encoded.entries)?,
-        groups: ledger.groups.iter().count(),
+        bundle: Bundle::new(bundle::model::seal(&model)?, &Ledger::of(reports), segments),
+        groups: history.groups.iter().count(),
         topics: model.topics.len(),
         validation,
         language: language::other_than_english(&history.texts),

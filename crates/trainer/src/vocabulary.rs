@@ -115,7 +115,7 @@ pub fn from_words(texts: &[Text]) -> Result<Vocabulary> {
 fn pieces(text: &str) -> BTreeSet<String> {
     let mut pieces = BTreeSet::new();
     for word in text.to_lowercase().split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-        let stem = stem(word);
+        let stem = stem(word).into_owned();
         match word.strip_prefix(&stem) {
             Some("") | None => pieces.extend([word.to_owned()]),
             Some(ending) => pieces.extend([format!("##{ending}"), stem]),

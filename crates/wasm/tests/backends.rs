@@ -8,7 +8,7 @@ use burn::Tensor;
 use dejabug_core::bundle::Manifest;
 use dejabug_core::model::Inspection;
 use dejabug_core::network::Batch;
-use dejabug_core::network::recurrence::{Recurrence, recur_fused, recur_plainly};
+use dejabug_core::network::recurrence::{Recurrence, recur_on_gpu, recur_plainly};
 use dejabug_core::network::weights::read_back;
 use dejabug_core::{CheckResult, Detector, Device, Draft};
 use dejabug_wasm::gpu;
@@ -93,7 +93,7 @@ async fn the_fused_recurrence_is_the_plain_one() {
     let gpu = gpu::device().await.unwrap();
     // One token; the browser's size with full, padded and empty texts; the paper's size.
     for (lengths, steps, hidden) in [(&[1][..], 1, 3), (&[32, 7, 0], 32, 48), (&[5, 9], 9, 150)] {
-        let fused = recur_fused(&operands(lengths, steps, hidden, &gpu)).expect("the kernel did not run");
+        let fused = recur_on_gpu(&operands(lengths, steps, hidden, &gpu)).expect("the kernel did not run");
         let plain = recur_plainly(operands(lengths, steps, hidden, &Device::flex()));
         assert_eq!(fused.dims(), plain.dims());
         let (fused, plain) = (read_back(fused).await.unwrap(), read_back(plain).await.unwrap());

@@ -42,7 +42,7 @@ pub fn run(command: Command) -> Result<()> {
 
 fn topics(bundle: &Path) -> Result<()> {
     let manifest = folder::manifest(bundle)?;
-    let model = manifest.read_model(&folder::read(bundle, &manifest.model)?)?;
+    let model = dejabug_core::bundle::model::open(&manifest.model, &folder::read(bundle, &manifest.model)?)?;
     let mut out = stdout().lock();
     writeln!(out, "Topic  Reports  Words")?;
     for (number, topic) in model.topics.iter().enumerate() {

@@ -21,7 +21,7 @@ pub fn train(reports: Vec<Report>, out: &Path, options: &Options) -> Result<()> 
     if site.is_empty() {
         eprintln!("warning: the bundle works on the command line only: {}", site::MISSING);
     }
-    folder::write(out, bundle, site)?;
+    folder::write(out, &bundle, site)?;
     eprintln!(
         "Wrote {}: {} reports, {groups} duplicate groups, {topics} topics.",
         out.display(),

@@ -1,8 +1,8 @@
 //! What every data file of a bundle is wrapped in: a magic number, the format version, compression,
 //! and a checksum that is part of the file's name.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FORMAT, File};
@@ -22,6 +22,16 @@ pub fn seal(kind: &str, content: &impl Serialize) -> File {
 }
 
 pub fn open<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
+    parse(name, &unwrap(name, bytes)?)
+}
+
+/// Reads unwrapped content, from which it may borrow.
+pub fn parse<'a, T: Deserialize<'a>>(name: &str, content: &'a [u8]) -> Result<T> {
+    postcard::from_bytes(content).map_err(|cause| Error::damaged(name, cause))
+}
+
+/// Verifies a file, and inflates its content.
+pub fn unwrap(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     let Some((&format, deflated)) = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk) else {
         return Err(Error::damaged(name, "it is not a dejabug file"));
     };
@@ -31,9 +41,8 @@ pub fn open<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     if u32::from_le_bytes(format) > FORMAT {
         return Err(Error::NewerFormat { found: u32::from_le_bytes(format) });
     }
-    let content = miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, LARGEST_CONTENT)
-        .map_err(|cause| Error::damaged(name, cause))?;
-    postcard::from_bytes(&content).map_err(|cause| Error::damaged(name, cause))
+    miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, LARGEST_CONTENT)
+        .map_err(|cause| Error::damaged(name, cause))
 }
 
 fn suffix(bytes: &[u8]) -> String {

@@ -1,5 +1,4 @@
-use std::collections::BTreeMap;
-use std::ops::Bound;
+use rustc_hash::FxHashMap;
 
 /// Letters from which a word is completed. Fewer could begin almost anything.
 const SHORTEST_PREFIX: usize = 3;
@@ -8,40 +7,48 @@ const SHORTEST_TYPO: usize = 6;
 
 /// The words of the titles with their counts, to guess what a reporter means by an unknown word.
 #[derive(Debug, Default)]
-pub(super) struct Lexicon(BTreeMap<String, u32>);
+pub(super) struct Lexicon {
+    by_first_letter: FxHashMap<char, FxHashMap<Box<str>, u32>>,
+}
 
 impl Lexicon {
     pub fn add(&mut self, title: &str) {
+        let title = title.to_lowercase();
         for word in title.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > SHORTEST_PREFIX) {
-            *self.0.entry(word.to_lowercase()).or_default() += 1;
+            let counts = self.by_first_letter.entry(first_letter(word)).or_default();
+            match counts.get_mut(word) {
+                Some(count) => *count += 1,
+                None => drop(counts.insert(word.into(), 1)),
+            }
         }
     }
 
     /// The commonest word that begins with the lower-cased `prefix`.
     pub fn completion(&self, prefix: &str) -> Option<&str> {
-        self.starting_with(prefix)
-            .filter(|_| prefix.chars().count() >= SHORTEST_PREFIX)
-            .max_by_key(|it| it.1)
-            .map(|it| it.0)
+        (prefix.chars().count() >= SHORTEST_PREFIX)
+            .then(|| self.commonest(prefix, |word| word.starts_with(prefix)))?
     }
 
     /// The commonest word with the same first letter that is one slip away from the lower-cased `word`.
     pub fn correction(&self, word: &str) -> Option<&str> {
         let length = word.chars().count();
-        let alike = self.starting_with(crate::text::prefix(word, 1)).filter(|(other, _)| {
-            length >= SHORTEST_TYPO
-                && other.chars().count().abs_diff(length) <= 1
-                && strsim::osa_distance(word, other) == 1
-        });
-        alike.max_by_key(|it| it.1).map(|it| it.0)
+        let is_near = |other: &str| {
+            other.chars().count().abs_diff(length) <= 1 && strsim::osa_distance(word, other) == 1
+        };
+        (length >= SHORTEST_TYPO).then(|| self.commonest(word, is_near))?
     }
 
-    fn starting_with<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, u32)> {
-        let from_prefix = self.0.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
-        from_prefix
-            .take_while(move |(word, _)| word.starts_with(prefix))
-            .map(|(word, &count)| (word.as_str(), count))
+    fn commonest(&self, begins_like: &str, fits: impl Fn(&str) -> bool) -> Option<&str> {
+        let words = self.by_first_letter.get(&first_letter(begins_like))?.iter();
+        words
+            .filter(|(word, _)| fits(word))
+            .max_by_key(|&(word, count)| (count, word))
+            .map(|(word, _)| &**word)
     }
+}
+
+fn first_letter(word: &str) -> char {
+    word.chars().next().unwrap_or_default()
 }
 
 #[cfg(test)]

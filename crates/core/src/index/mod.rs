@@ -1,5 +1,6 @@
 //! The reports that a draft is checked against, scored by their words and by their vectors.
 
+mod entry;
 mod lexicon;
 mod postings;
 mod vector;
@@ -8,70 +9,27 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
+use crate::Draft;
 use crate::model::Query;
 use crate::text::{Bag, TITLE_LIMIT, Term, prefix};
-use crate::{Draft, Report};
+pub use entry::Entry;
 use lexicon::Lexicon;
 use postings::Postings;
-pub use vector::{PackedVector, QueryVector};
+pub use vector::{PackedVector, QueryVector, WIDTH, dot, mean_direction};
 
-/// What is kept of a report. Of its body that is hashed terms and a vector, never text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    /// The report's id in its tracker.
-    pub id: String,
-    /// Its cleaned title.
-    pub title: String,
-    /// Its page in the tracker.
-    pub url: Option<String>,
-    /// When it was filed.
-    #[serde(with = "jiff::fmt::serde::timestamp::second::optional")]
-    pub created: Option<Timestamp>,
-    /// The terms of its title and body.
-    pub terms: Bag,
-    title_vector: PackedVector,
-    /// None without a body, where it would repeat the title's.
-    whole_vector: Option<PackedVector>,
-}
-
-impl Entry {
-    /// The entry of a report that was encoded as `query`.
-    pub fn new(report: &Report, query: &Query) -> Self {
-        Self {
-            id: report.id.clone(),
-            title: query.text.title.clone(),
-            url: report.url.clone(),
-            created: report.created,
-            terms: query.terms.clone(),
-            title_vector: PackedVector::new(&query.title_vector),
-            whole_vector: query.has_body().then(|| PackedVector::new(&query.whole_vector)),
-        }
-    }
-
-    /// The vector of its title.
-    pub fn title_vector(&self) -> &PackedVector {
-        &self.title_vector
-    }
-
-    /// The vector of its title and body.
-    pub fn whole_vector(&self) -> &PackedVector {
-        self.whole_vector.as_ref().unwrap_or(&self.title_vector)
-    }
-}
-
-/// How like a draft one report is, by the measures that are cheap enough to take of every report.
-#[derive(Clone, Copy, Debug, Default)]
+/// How like a draft each report is, in the order of [`Index::positions`], by the measures that are
+/// cheap enough to take of every report.
+#[derive(Debug)]
 pub struct Scores {
     /// BM25F over words, from 0 to 1.
-    pub words: f32,
+    pub words: Vec<f32>,
     /// BM25F over word pairs, from 0 to 1.
-    pub pairs: f32,
+    pub pairs: Vec<f32>,
     /// The cosine of the titles' vectors.
-    pub title_vector: f32,
+    pub title_vector: Vec<f32>,
     /// The cosine of the whole texts' vectors.
-    pub whole_vector: f32,
+    pub whole_vector: Vec<f32>,
 }
 
 /// An unbroken stretch of a tracker's history. It grows backwards as older segments arrive, and
@@ -80,6 +38,10 @@ pub struct Scores {
 pub struct Index {
     first: usize,
     entries: VecDeque<Entry>,
+    /// The entries' vectors again, side by side for the scan.
+    title_vectors: VecDeque<PackedVector>,
+    whole_vectors: VecDeque<PackedVector>,
+    has_bodies: bool,
     postings: Postings,
     lexicon: Lexicon,
 }
@@ -87,7 +49,13 @@ pub struct Index {
 impl Index {
     /// An empty index that the `count` reports of a bundle will be put in front of.
     pub fn after(count: usize) -> Self {
-        Self { first: count, ..Self::default() }
+        Self {
+            first: count,
+            entries: VecDeque::with_capacity(count),
+            title_vectors: VecDeque::with_capacity(count),
+            whole_vectors: VecDeque::with_capacity(count),
+            ..Self::default()
+        }
     }
 
     /// The positions of the reports that it holds.
@@ -102,8 +70,9 @@ impl Index {
 
     /// Adds a report that is newer than all others.
     pub fn push(&mut self, entry: Entry) {
-        self.postings.add(self.positions().end, &entry.terms);
-        self.lexicon.add(&entry.title);
+        self.note(self.positions().end, &entry);
+        self.title_vectors.push_back(entry.title_vector);
+        self.whole_vectors.push_back(*entry.whole_vector());
         self.entries.push_back(entry);
     }
 
@@ -111,10 +80,17 @@ impl Index {
     pub(crate) fn prepend(&mut self, entries: Vec<Entry>) {
         for entry in entries.into_iter().rev() {
             self.first -= 1;
-            self.postings.add(self.first, &entry.terms);
-            self.lexicon.add(&entry.title);
+            self.note(self.first, &entry);
+            self.title_vectors.push_front(entry.title_vector);
+            self.whole_vectors.push_front(*entry.whole_vector());
             self.entries.push_front(entry);
         }
+    }
+
+    fn note(&mut self, position: usize, entry: &Entry) {
+        self.postings.add(position, &entry.terms);
+        self.lexicon.add(&entry.title);
+        self.has_bodies |= entry.whole_vector.is_some();
     }
 
     /// When the newest report was filed.
@@ -134,8 +110,8 @@ impl Index {
 
     /// The share of a title's words that no report has.
     pub fn unknown_share(&self, terms: &Bag) -> f32 {
-        let words = terms.words().filter(|it| it.title > 0);
-        words.clone().filter(|it| self.frequency(it.term) == 0).count() as f32 / words.count().max(1) as f32
+        let words = terms.words().filter(|it| it.title() > 0);
+        words.clone().filter(|it| self.frequency(it.term()) == 0).count() as f32 / words.count().max(1) as f32
     }
 
     /// Mends the typos of a draft's title, and finishes its last word. A word that any report has is
@@ -155,24 +131,28 @@ impl Index {
         Draft { title, ..draft }
     }
 
-    /// The word scores of every report, in the order of [`Self::positions`].
-    pub fn word_scores(&self, terms: &Bag) -> Vec<Scores> {
-        let mut scores = vec![Scores::default(); self.entries.len()];
-        self.postings.bm25f(terms, false, |at, score| scores[at - self.first].words += score);
-        self.postings.bm25f(terms, true, |at, score| scores[at - self.first].pairs += score);
-        scores
+    /// BM25F of every report over words, and over word pairs.
+    pub fn word_scores(&self, terms: &Bag) -> [Vec<f32>; 2] {
+        [false, true].map(|pairs| self.postings.bm25f(terms, pairs, self.first))
     }
 
-    /// All scores of every report, in the same order.
-    pub fn scores(&self, query: &Query) -> Vec<Scores> {
-        let (title, whole) = (QueryVector::new(&query.title_vector), QueryVector::new(&query.whole_vector));
-        let mut scores = self.word_scores(&query.terms);
-        for (scores, entry) in scores.iter_mut().zip(&self.entries) {
-            scores.title_vector = title.cosine(&entry.title_vector);
-            let titles_only = !query.has_body() && entry.whole_vector.is_none();
-            scores.whole_vector =
-                if titles_only { scores.title_vector } else { whole.cosine(entry.whole_vector()) };
-        }
-        scores
+    /// All scores of every report.
+    pub fn scores(&self, query: &Query) -> Scores {
+        let scan = |vector: &[f32], vectors: &VecDeque<PackedVector>| -> Vec<f32> {
+            let vector = QueryVector::new(vector);
+            let mut cosines = Vec::with_capacity(vectors.len());
+            for half in <[_; 2]>::from(vectors.as_slices()) {
+                cosines.extend(half.iter().map(|other| vector.cosine(other)));
+            }
+            cosines
+        };
+        let [words, pairs] = self.word_scores(&query.terms);
+        let title_vector = scan(&query.title_vector, &self.title_vectors);
+        let whole_vector = if query.has_body() || self.has_bodies {
+            scan(&query.whole_vector, &self.whole_vectors)
+        } else {
+            title_vector.clone()
+        };
+        Scores { words, pairs, title_vector, whole_vector }
     }
 }

@@ -9,12 +9,9 @@ const SATURATION: f32 = 2.0;
 /// BM25's `b` for titles and bodies: how far a count is scaled by its field's length.
 const LENGTH_EFFECT: [f32; 2] = [0.5, 0.85];
 
-#[derive(Debug)]
-struct Posting {
-    position: u32,
-    title: u8,
-    body: u8,
-}
+/// A report's position in the upper 24 bits, then the term's counts in its title and its body.
+#[derive(Clone, Copy, Debug)]
+struct Posting(u32);
 
 /// For each term, the reports that have it.
 #[derive(Debug, Default)]
@@ -29,8 +26,8 @@ pub(super) struct Postings {
 impl Postings {
     pub fn add(&mut self, position: usize, terms: &Bag) {
         for it in terms.iter() {
-            let posting = Posting { position: position as u32, title: it.title, body: it.body };
-            self.lists.entry(it.term).or_default().push(posting);
+            let posting = (position as u32) << 8 | u32::from(it.title() << 4 | it.body());
+            self.lists.entry(it.term()).or_default().push(Posting(posting));
         }
         let lengths = terms.lengths();
         self.lengths.resize(self.lengths.len().max(position + 1), [0.0; 2]);
@@ -47,14 +44,13 @@ impl Postings {
         ((self.reports as f32 + 1.0) / (self.frequency(term) as f32 + 0.5)).ln()
     }
 
-    /// Calls `add` with each matching term's part of a report's score, over either the query's
-    /// word pairs or its words. A report with all of them, many times over, would total one.
-    pub fn bm25f(&self, query: &Bag, pairs: bool, mut add: impl FnMut(usize, f32)) {
-        let saturate = |count: f32| count / (SATURATION + count);
-        let weights: Vec<(Term, f32)> = (query.iter().filter(|it| it.term.is_pair() == pairs))
+    /// The score of each report from position `first`, over either the query's word pairs or its
+    /// words. A report with all of them, many times over, would score one.
+    pub fn bm25f(&self, query: &Bag, pairs: bool, first: usize) -> Vec<f32> {
+        let weights: Vec<(Term, f32)> = (query.iter().filter(|it| it.term().is_pair() == pairs))
             .map(|it| {
-                let count = TITLE_WEIGHT * f32::from(it.title) + f32::from(it.body);
-                (it.term, saturate(count) * self.rarity(it.term))
+                let count = TITLE_WEIGHT * f32::from(it.title()) + f32::from(it.body());
+                (it.term(), count / (SATURATION + count) * self.rarity(it.term()))
             })
             .collect();
         let total: f32 = weights.iter().map(|(_, weight)| weight).sum();
@@ -62,17 +58,19 @@ impl Postings {
             LENGTH_EFFECT[field] / (self.total_lengths[field] / self.reports as f64).max(1.0) as f32
         });
 
+        let mut scores = vec![0.0; self.reports];
         for (term, weight) in weights {
-            for posting in self.lists.get(&term).into_iter().flatten() {
-                let position = posting.position as usize;
-                let lengths = self.lengths[position];
-                let scaled = |count: u8, field: usize| {
-                    f32::from(count) / (1.0 - LENGTH_EFFECT[field] + slopes[field] * lengths[field])
-                };
-                let count = TITLE_WEIGHT * scaled(posting.title, 0) + scaled(posting.body, 1);
-                add(position, weight / total * saturate(count));
+            let share = weight / total;
+            for &Posting(posting) in self.lists.get(&term).into_iter().flatten() {
+                let (position, in_title, in_body) = (posting as usize >> 8, posting >> 4 & 15, posting & 15);
+                let scale =
+                    |field: usize| 1.0 - LENGTH_EFFECT[field] + slopes[field] * self.lengths[position][field];
+                // Each count over its field's scale, on a common denominator, for one division in all.
+                let count = TITLE_WEIGHT * in_title as f32 * scale(1) + in_body as f32 * scale(0);
+                scores[position - first] += share * count / (SATURATION * scale(0) * scale(1) + count);
             }
         }
+        scores
     }
 }
 
@@ -87,9 +85,7 @@ mod tests {
         for (position, (title, body)) in reports.iter().enumerate() {
             postings.add(position, &bag(title, body));
         }
-        let mut scores = vec![0.0; reports.len()];
-        postings.bm25f(&bag(query, ""), false, |at, score| scores[at] += score);
-        scores
+        postings.bm25f(&bag(query, ""), false, 0)
     }
 
     #[test]

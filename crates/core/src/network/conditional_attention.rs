@@ -4,6 +4,9 @@ use burn::tensor::activation::tanh;
 
 use super::{NetworkConfig, Reading, weighted_sum};
 
+/// What a token that the other title repeats gains on one that is like nothing there, in log-weight.
+const MATCH_WEIGHT: f32 = 4.0;
+
 /// Finds the tokens of one title that matter given another.
 #[derive(Module, Debug)]
 pub(super) struct ConditionalAttention {
@@ -11,12 +14,13 @@ pub(super) struct ConditionalAttention {
     relevance: Linear,
     /// `W2`
     memory: Linear,
+    comparing: bool,
 }
 
 impl ConditionalAttention {
     pub fn new(config: &NetworkConfig, device: &Device) -> Self {
         let layer = || LinearConfig::new(2 * config.hidden, config.attention).with_bias(false).init(device);
-        Self { relevance: layer(), memory: layer() }
+        Self { relevance: layer(), memory: layer(), comparing: config.comparing }
     }
 
     /// `β` `[B, T, 1]` and `c_P` `[B, A]`, for P given Q.
@@ -29,11 +33,20 @@ impl ConditionalAttention {
     /// ```
     ///
     /// The paper leaves the softmax's shape open. One score a token lets `β` explain a match.
-    pub fn forward(&self, p: &Reading, q: &Reading) -> (Tensor<3>, Tensor<2>) {
+    /// A comparing network adds to each score the token's salience and how well it is matched in Q
+    /// (`nearest`, `[B, T, 1]`).
+    pub fn forward(&self, p: &Reading, q: &Reading, nearest: Tensor<3>) -> (Tensor<3>, Tensor<2>) {
         let relevance = p.states.clone() * q.words.mask.mean(q.states.clone());
         let context =
             tanh(self.relevance.forward(relevance)) * tanh(self.memory.forward(p.memory())).unsqueeze_dim(1);
-        let attention = p.words.mask.softmax(context.clone().sum_dim(2));
+        let mut scores = context.clone().sum_dim(2);
+        if self.comparing {
+            // Scaled as in a transformer, or the sum of so many terms would drown the match.
+            scores = scores / (context.dims()[2] as f32).sqrt()
+                + p.words.salience.clone()
+                + nearest * MATCH_WEIGHT;
+        }
+        let attention = p.words.mask.softmax(scores);
         (attention.clone(), weighted_sum(attention, context))
     }
 }

@@ -3,7 +3,7 @@ use burn::nn::{Embedding, EmbeddingConfig, Initializer, Linear, LinearConfig};
 use burn::prelude::*;
 
 use super::recurrence::{Recurrence, recur};
-use super::{Batch, Mask, NetworkConfig, unit, weighted_sum};
+use super::{Batch, Mask, NetworkConfig, unit};
 
 /// Token embeddings into a bidirectional GRU.
 #[derive(Module, Debug)]
@@ -86,17 +86,13 @@ impl Words {
         self.mask.softmax(self.salience.clone())
     }
 
-    /// Each token's cosine with its nearest token in the other text, as a weighted mean, from here
-    /// to there and back. `[B, 2]`
-    pub(super) fn matches(&self, other: &Self) -> Tensor<2> {
+    /// Each token's cosine with its nearest token in the other text, from here to there and back.
+    /// Each `[B, T, 1]`
+    pub(super) fn nearest(&self, other: &Self) -> [Tensor<3>; 2] {
         let cosines = unit(self.embeddings.clone()).matmul(unit(other.embeddings.clone()).swap_dims(1, 2));
-        let one_way = |from: &Self, to: &Self, cosines: Tensor<3>| {
-            let nearest = (cosines + to.mask.penalty().swap_dims(1, 2)).max_dim(2).clamp_min(-1.0);
-            weighted_sum(from.weights(), nearest)
+        let one_way = |to: &Self, cosines: Tensor<3>| {
+            (cosines + to.mask.penalty().swap_dims(1, 2)).max_dim(2).clamp_min(-1.0)
         };
-        Tensor::cat(
-            vec![one_way(self, other, cosines.clone()), one_way(other, self, cosines.swap_dims(1, 2))],
-            1,
-        )
+        [one_way(other, cosines.clone()), one_way(self, cosines.swap_dims(1, 2))]
     }
 }

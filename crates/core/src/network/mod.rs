@@ -8,8 +8,7 @@ mod batch;
 mod conditional_attention;
 mod decision;
 mod encoder;
-#[cfg(feature = "webgpu")]
-mod fused;
+
 pub mod recurrence;
 mod self_attention;
 mod summary;
@@ -45,7 +44,8 @@ pub struct NetworkConfig {
     pub decision: usize,
     /// Dropout in those layers.
     pub dropout: f64,
-    /// Whether the decision is also handed differences and token matches, which the paper's is not.
+    /// Whether token matches guide the conditional attention, and the decision is also handed them and
+    /// the contexts' differences. In the paper neither is.
     pub comparing: bool,
 }
 
@@ -67,7 +67,15 @@ impl NetworkConfig {
     /// A network small enough to download with a form.
     pub fn browser(vocabulary: usize) -> Self {
         let sizes = Self::paper(vocabulary);
-        Self { embedding: 96, hidden: 48, topic: 16, attention: 48, decision: 48, comparing: true, ..sizes }
+        Self {
+            embedding: crate::index::WIDTH,
+            hidden: 48,
+            topic: 16,
+            attention: 48,
+            decision: 48,
+            comparing: true,
+            ..sizes
+        }
     }
 
     /// A network with random weights.
@@ -130,7 +138,9 @@ pub struct Comparison {
     pub logit: Tensor<2>,
     /// `β`, the conditional attention over P and over Q. Each `[B, T, 1]`
     pub attention: [Tensor<3>; 2],
-    /// How well P's tokens are matched in Q, and Q's in P. `[B, 2]`
+    /// The cosine of each token of P with the nearest of Q, and the reverse. Each `[B, T, 1]`
+    pub nearest: [Tensor<3>; 2],
+    /// Their means, by salience. `[B, 2]`
     pub token_match: Tensor<2>,
 }
 
@@ -176,11 +186,16 @@ impl Network {
 
     /// Judges each row of `p` against the same row of `q`.
     pub fn compare(&self, p: &Reading, q: &Reading) -> Comparison {
-        let (attention_p, context_p) = self.conditional_attention.forward(p, q);
-        let (attention_q, context_q) = self.conditional_attention.forward(q, p);
-        let token_match = p.words.matches(&q.words);
+        let nearest = p.words.nearest(&q.words);
+        let (attention_p, context_p) = self.conditional_attention.forward(p, q, nearest[0].clone());
+        let (attention_q, context_q) = self.conditional_attention.forward(q, p, nearest[1].clone());
+        let means = [p, q]
+            .into_iter()
+            .zip(nearest.clone())
+            .map(|(it, nearest)| weighted_sum(it.words.weights(), nearest));
+        let token_match = Tensor::cat(means.collect(), 1);
         let logit = self.decision.forward(context_p, context_q, token_match.clone());
-        Comparison { logit, attention: [attention_p, attention_q], token_match }
+        Comparison { logit, attention: [attention_p, attention_q], nearest, token_match }
     }
 }
 
@@ -203,5 +218,5 @@ pub fn indices(rows: &[usize], device: &Device) -> Tensor<1, Int> {
 
 /// `Σ_i weights_i values_i`: from `[B, T, 1]` and `[B, T, N]` to `[B, N]`.
 fn weighted_sum(weights: Tensor<3>, values: Tensor<3>) -> Tensor<2> {
-    (weights * values).sum_dim(1).squeeze_dim(1)
+    weights.swap_dims(1, 2).matmul(values).squeeze_dim(1)
 }

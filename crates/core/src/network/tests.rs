@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use burn::module::{ModuleMapper, Param};
+use burn::tensor::Distribution;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::recurrence::{Recurrence, recur_on_cpu, recur_plainly};
 use super::weights::values;
 use super::*;
 
@@ -88,7 +90,7 @@ fn conditional_attention_is_the_papers_both_ways() {
     let [over_p, over_q] = network.compare(&p, &q).attention;
     assert_reference(over_p, "beta_p");
     assert_reference(over_q, "beta_q");
-    assert_reference(network.conditional_attention.forward(&p, &q).1, "c");
+    assert_reference(network.conditional_attention.forward(&p, &q, p.attention.zeros_like()).1, "c");
 }
 
 #[test]
@@ -125,7 +127,7 @@ fn results(network: &Network, texts: &[Vec<u32>], width: usize) -> Vec<f32> {
     let batch = Batch::padded(texts, width, &Device::flex());
     let titles = network.read(&batch);
     let (p, q) = (titles.select(&[0]), titles.select(&[1]));
-    let Comparison { logit, attention: [beta, _], token_match } = network.compare(&p, &q);
+    let Comparison { logit, attention: [beta, _], token_match, .. } = network.compare(&p, &q);
     let Vectors { title, whole } = network.vectors(&titles, &batch);
     let vectors = [title.narrow(0, 0, 2), whole.narrow(0, 0, 2), p.topic, logit, token_match].map(values);
     let weights = [p.attention, beta].map(|weights| values(weights)[..texts[0].len()].to_vec());
@@ -136,7 +138,21 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn padding_and_neighbours_never_change_a_result(
+        fn the_cpu_kernel_gives_the_plain_recurrence(texts in prop::collection::vec(prop::collection::vec(0..1u32, 0..9), 1..5)) {
+            let device = Device::flex();
+            device.seed(texts.len() as u64);
+            let random = |shape: [usize; 3], spread| Tensor::random(shape, Distribution::Normal(0.0, spread), &device);
+            let operands = Recurrence {
+                inputs: random([texts.len(), 9, 6 * 32], 3.0),
+                mask: Batch::padded(&texts, 9, &device).mask.0,
+                weight: random([2, 32, 3 * 32], 0.2),
+                bias: random([2, 1, 3 * 32], 0.5),
+            };
+            assert_close(&values(recur_on_cpu(&operands).unwrap()), &values(recur_plainly(operands)));
+        }
+
+        #[test]
+        fn padding_and_neighbours_never_change_a_result(
         texts in prop::collection::vec(prop::collection::vec(0..20u32, 0..9), 2..5),
         width in 9..20usize,
     ) {

@@ -3,18 +3,30 @@
 use burn::module::{ModuleMapper, Param, ParamId};
 use burn::prelude::*;
 use burn::store::ModuleRecord;
+use burn::tensor::quantization::{QuantScheme, QuantStore, QuantValue};
 use burn::tensor::{Bytes, DType};
 
 use crate::{Error, Result};
 
-/// A module's weights as a Burnpack, in half precision. Equal weights give equal bytes.
+/// The values from which a tensor is stored in eight bits: the embeddings, which are most of a model.
+const LARGE: usize = 100_000;
+
+/// A module's weights as a Burnpack, in half precision or less. Equal weights give equal bytes.
 pub fn save(module: impl Module) -> Result<Vec<u8>> {
     struct Pack(u64);
     impl ModuleMapper for Pack {
         fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
             // Burn draws each parameter's id at random, and stores it.
             self.0 += 1;
-            Param::initialized(ParamId::from(self.0), param.val().cast(DType::F16))
+            let tensor = param.val();
+            let packed = if tensor.shape().num_elements() < LARGE {
+                tensor.cast(DType::F16)
+            } else {
+                tensor.quantize_dynamic(
+                    &QuantScheme::default().with_value(QuantValue::Q8S).with_store(QuantStore::Native),
+                )
+            };
+            Param::initialized(ParamId::from(self.0), packed)
         }
     }
     Ok(module.valid().map(&mut Pack(0)).into_record().into_bytes()?.to_vec())
@@ -26,7 +38,7 @@ pub fn load<M: Module>(module: M, bytes: &[u8]) -> Result<M> {
     struct Unpack;
     impl ModuleMapper for Unpack {
         fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
-            param.map(|tensor| tensor.cast(DType::F32))
+            param.map(|tensor| tensor.dequantize().cast(DType::F32))
         }
     }
     let record = ModuleRecord::from_bytes(Bytes::from_bytes_vec(bytes.to_vec()))?;
@@ -40,7 +52,7 @@ pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
 
 /// The values of a tensor on the CPU, in row order.
 pub fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
-    tensor.into_data().iter().collect()
+    tensor.into_data().try_into_vec_as().expect("a float tensor converts to floats")
 }
 
 /// A matrix with `width` columns from its values in row order.

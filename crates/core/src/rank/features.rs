@@ -2,8 +2,8 @@ use std::array;
 
 use super::Signal::{self, Groups, Length, Time, Vectors, Words};
 use super::overlap::Profile;
-use super::survey::Survey;
-use crate::index::{QueryVector, Scores};
+use super::survey::{Score, Survey};
+use crate::index::QueryVector;
 
 /// Measures of how like the draft a group is.
 const LIKENESS: usize = 23;
@@ -89,7 +89,7 @@ impl<'a> Describer<'a> {
         let overlap =
             self.profile.overlap(&Profile::new(survey.index, &entry.title, &entry.terms), survey.index);
         let members = || survey.members(&closest);
-        let group = |measure: fn(Scores) -> f32| members().map(move |at| measure(survey.scores(at)));
+        let group = |measure: fn(Score) -> f32| members().map(move |at| measure(survey.scores(at)));
         let best = |measure| group(measure).fold(f32::MIN, f32::max);
         let mean = |measure| group(measure).sum::<f32>() / members().count() as f32;
         [
@@ -114,7 +114,7 @@ impl<'a> Describer<'a> {
             (Vectors, mean(|it| it.title_vector)),
             (Vectors, mean(|it| it.whole_vector)),
             (Vectors, self.title_vector.cosine(entry.whole_vector())),
-            (Vectors, self.whole_vector.cosine(entry.title_vector())),
+            (Vectors, self.whole_vector.cosine(&entry.title_vector)),
             (Vectors, self.consensus.cosine(entry.whole_vector())),
         ]
     }
@@ -159,7 +159,7 @@ impl<'a> Describer<'a> {
             (Length, title_length.ln_1p() - 2.0),
             (Length, body_length.ln_1p() / 5.0),
             (Length, f32::from(survey.query.has_body())),
-            (Words, self.profile.title_weight().ln_1p() - 3.5),
+            (Words, self.profile.title_weight.ln_1p() - 3.5),
             (Words, survey.index.unknown_share(&survey.query.terms)),
             (Words, among_neighbours(&|at| survey.scores(at).words.sqrt())),
             (Vectors, among_neighbours(&|at| survey.scores(at).title_vector)),

@@ -3,15 +3,23 @@
 use crate::index::Index;
 use crate::text::{Bag, Term};
 
-/// Characters in a gram. Four bridge a typo or an unfinished word, and seldom match by chance.
-const GRAM: usize = 4;
-
-/// A report's words with their tf-idf weights in title and body, and its title's grams.
+/// A report's words with their tf-idf weights, and its title's grams.
 pub(super) struct Profile {
     /// Sorted by term.
-    words: Vec<(Term, [f32; 2])>,
+    words: Vec<Weighted>,
+    /// The lengths of the title's and the body's weights, as vectors.
+    lengths: [f32; 2],
+    /// The summed weights of the title's words: how much it says.
+    pub title_weight: f32,
     /// Sorted.
-    grams: Vec<[char; GRAM]>,
+    grams: Vec<u64>,
+}
+
+struct Weighted {
+    term: Term,
+    rarity: f32,
+    /// In the title and in the body.
+    weights: [f32; 2],
 }
 
 /// What a draft and a report share. Every value is between 0 and 1.
@@ -34,42 +42,44 @@ pub(super) struct Overlap {
 impl Profile {
     pub fn new(index: &Index, title: &str, terms: &Bag) -> Self {
         let weight = |count: u8| if count > 1 { 1.0 + f32::from(count).ln() } else { f32::from(count) };
-        let words = terms.words().map(|it| {
-            let rarity = index.rarity(it.term);
-            (it.term, [weight(it.title) * rarity, weight(it.body) * rarity])
-        });
-
-        let letters =
-            title.chars().flat_map(char::to_lowercase).map(|c| if c.is_alphanumeric() { c } else { ' ' });
-        let mut letters: Vec<char> = [' '].into_iter().chain(letters).chain([' ']).collect();
-        letters.dedup_by(|a, b| (*a, *b) == (' ', ' '));
-        let mut grams: Vec<[char; GRAM]> = letters.array_windows().copied().collect();
-        grams.sort_unstable();
-        grams.dedup();
-        Self { words: words.collect(), grams }
+        let mut words = Vec::with_capacity(terms.len());
+        words.extend(terms.words().map(|it| {
+            let rarity = index.rarity(it.term());
+            Weighted {
+                term: it.term(),
+                rarity,
+                weights: [weight(it.title()) * rarity, weight(it.body()) * rarity],
+            }
+        }));
+        Self {
+            lengths: [0, 1].map(|field| words.iter().map(|it| it.weights[field].powi(2)).sum::<f32>().sqrt()),
+            title_weight: words.iter().map(|it| it.weights[0]).sum(),
+            grams: grams(title),
+            words,
+        }
     }
 
     pub fn overlap(&self, report: &Self, index: &Index) -> Overlap {
         let mut products = [[0.0; 2]; 2];
         let (mut draft_covered, mut report_covered, mut rarest) = (0.0, 0.0, 0.0f32);
-        for (term, ours) in &self.words {
-            let Ok(at) = report.words.binary_search_by_key(term, |word| word.0) else { continue };
-            let theirs = report.words[at].1;
+        for (ours, theirs) in common(&self.words, &report.words, |it| it.term) {
+            rarest = rarest.max(ours.rarity);
+            let (ours, theirs) = (ours.weights, theirs.weights);
             products =
                 [0, 1].map(|row| [0, 1].map(|column| products[row][column] + ours[row] * theirs[column]));
             draft_covered += ours[0];
             report_covered += theirs[0];
-            rarest = rarest.max(index.rarity(*term));
         }
-        let shared_grams = self.grams.iter().filter(|gram| report.grams.binary_search(gram).is_ok()).count();
+        let shared_grams = common(&self.grams, &report.grams, |&gram| gram).count();
 
         let unheard_of = (2.0 * index.positions().len() as f32 + 2.0).ln();
-        let (ours, theirs) = (self.lengths(), report.lengths());
+        let cosine = |row: usize, column: usize| {
+            ratio(products[row][column], self.lengths[row] * report.lengths[column])
+        };
         Overlap {
-            cosines: [0, 1]
-                .map(|row| [0, 1].map(|column| ratio(products[row][column], ours[row] * theirs[column]))),
-            draft_covered: ratio(draft_covered, self.title_weight()),
-            report_covered: ratio(report_covered, report.title_weight()),
+            cosines: [0, 1].map(|row| [0, 1].map(|column| cosine(row, column))),
+            draft_covered: ratio(draft_covered, self.title_weight),
+            report_covered: ratio(report_covered, report.title_weight),
             rarest: rarest / unheard_of,
             rarest_unmatched: [self.rarest_not_in(report), report.rarest_not_in(self)]
                 .map(|it| (it / unheard_of).min(1.0)),
@@ -77,29 +87,55 @@ impl Profile {
         }
     }
 
-    /// The summed weights of the title's words: how much it says.
-    pub fn title_weight(&self) -> f32 {
-        self.words.iter().map(|(_, [title, _])| title).sum()
-    }
-
     /// The share, by weight, of the title's words that any of the reports has.
-    pub fn title_covered<'a>(&self, reports: impl Iterator<Item = &'a Bag>) -> f32 {
-        let reports: Vec<&Bag> = reports.collect();
-        let title = self.words.iter().filter(|(_, [title, _])| *title > 0.0);
-        let covered = title.filter(|(term, _)| reports.iter().any(|it| it.find(*term).is_some()));
-        ratio(covered.map(|(_, [title, _])| title).sum(), self.title_weight())
+    pub fn title_covered<'a>(&self, reports: impl Iterator<Item = &'a Bag> + Clone) -> f32 {
+        let covered = self.title().filter(|word| reports.clone().any(|it| it.find(word.term).is_some()));
+        ratio(covered.map(|it| it.weights[0]).sum(), self.title_weight)
     }
 
     fn rarest_not_in(&self, other: &Self) -> f32 {
-        let title = self.words.iter().filter(|(_, [title, _])| *title > 0.0);
         let lacking =
-            title.filter(|(term, _)| other.words.binary_search_by_key(term, |word| word.0).is_err());
-        lacking.map(|(_, [title, _])| *title).fold(0.0, f32::max)
+            self.title().filter(|it| other.words.binary_search_by_key(&it.term, |it| it.term).is_err());
+        lacking.map(|it| it.weights[0]).fold(0.0, f32::max)
     }
 
-    fn lengths(&self) -> [f32; 2] {
-        [0, 1].map(|field| self.words.iter().map(|(_, weights)| weights[field].powi(2)).sum::<f32>().sqrt())
+    fn title(&self) -> impl Iterator<Item = &Weighted> {
+        self.words.iter().filter(|it| it.weights[0] > 0.0)
     }
+}
+
+/// Each run of four characters, at sixteen bits a character. Four bridge a typo or an unfinished
+/// word, and seldom match by chance.
+fn grams(title: &str) -> Vec<u64> {
+    let title = title.to_lowercase();
+    let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let (mut gram, mut grams) = (u64::from(b' '), Vec::with_capacity(title.len() + 1));
+    for letter in words.flat_map(|word| word.chars().chain([' '])) {
+        gram = gram << 16 | u64::from(letter as u16);
+        grams.extend((gram >> 48 != 0).then_some(gram));
+    }
+    grams.sort_unstable();
+    grams.dedup();
+    grams
+}
+
+/// The items with equal keys in two lists that are sorted by them.
+fn common<'a, T, K: Ord>(
+    a: &'a [T],
+    b: &'a [T],
+    key: impl Fn(&T) -> K,
+) -> impl Iterator<Item = (&'a T, &'a T)> {
+    let (mut in_a, mut in_b) = (0, 0);
+    std::iter::from_fn(move || {
+        loop {
+            let pair = (a.get(in_a)?, b.get(in_b)?);
+            let order = key(pair.0).cmp(&key(pair.1));
+            (in_a, in_b) = (in_a + usize::from(order.is_le()), in_b + usize::from(order.is_ge()));
+            if order.is_eq() {
+                return Some(pair);
+            }
+        }
+    })
 }
 
 pub(super) fn ratio(part: f32, whole: f32) -> f32 {

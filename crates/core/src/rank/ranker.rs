@@ -9,7 +9,7 @@ use crate::network::weights::{self, matrix, values};
 use crate::{Groups, Result};
 
 /// How many of the best candidates the network attends to. Each costs a pass through the GRU.
-const ATTENDED: usize = 12;
+const ATTENDED: usize = 8;
 
 /// How far [`temper`] goes. A ranker is surer of new reports than it has a right to be, since they
 /// differ from those that it was fitted on.
@@ -17,10 +17,15 @@ const CAUTION: f32 = 0.12;
 /// About one draft in eight is a duplicate.
 const USUAL_LOG_ODDS: f32 = -2.0;
 
-/// The network's view of the draft's title beside a candidate's: its log-odds that they are
-/// duplicates, the token matches each way, and the cosine of their topic vectors.
-#[derive(Clone, Copy, Debug)]
-pub struct Attention(pub [f32; 4]);
+/// The network's view of the draft's title beside a candidate's.
+#[derive(Clone, Debug)]
+pub struct Attention {
+    /// Its log-odds that they are duplicates, the token matches each way, and the cosine of their
+    /// topic vectors.
+    pub measures: [f32; 4],
+    /// For each of the candidate's tokens, its conditional attention as far as the draft has its like.
+    pub evidence: Vec<f32>,
+}
 
 /// The values that describe an attended candidate: its first score and its [`Attention`].
 const ATTENTION_FEATURES: usize = 5;
@@ -44,7 +49,8 @@ impl Screened {
 
     /// What the ranker is told about each of them, roughly within -1 and 1.
     pub fn attention_features(&self) -> impl Iterator<Item = [f32; ATTENTION_FEATURES]> {
-        self.attention.iter().zip(&self.scores).map(|(&Attention([logit, draft, report, topic]), score)| {
+        self.attention.iter().zip(&self.scores).map(|(attention, score)| {
+            let [logit, draft, report, topic] = attention.measures;
             [score / 5.0 + 1.0, logit / 5.0, draft - 0.5, report - 0.5, topic - 0.5]
         })
     }
@@ -100,7 +106,14 @@ impl Ranker {
             let titles: Vec<&str> = screened.leaders().map(|at| index.entry(at).title.as_str()).collect();
             screened.attention = reader.attend(&query.text.title, &titles).await?;
         }
-        Ok(self.conclude(&screened, query.has_body()))
+        let mut verdict = self.conclude(&screened, query.has_body());
+        for &(position, _) in &verdict.matches[..verdict.shown] {
+            let attention =
+                screened.leaders().zip(&screened.attention).find(|&(leader, _)| leader == position);
+            let evidence = attention.map_or(&[][..], |(_, it)| &it.evidence);
+            verdict.words.push(reader.matched_words(&index.entry(position).title, evidence)?);
+        }
+        Ok(verdict)
     }
 
     /// Gives the candidates their first scores.

@@ -2,9 +2,9 @@ use rustc_hash::FxHashSet;
 
 use super::Signal;
 use super::features::{Features, describe};
-use super::survey::Survey;
+use super::survey::{Score, Survey};
 use crate::Groups;
-use crate::index::{Entry, Index, Scores};
+use crate::index::{Entry, Index};
 use crate::model::Query;
 
 /// Groups that are shortlisted for their likeness...
@@ -17,6 +17,7 @@ const RELATED_BY_WORDS: f32 = 0.2;
 /// ...and the cosine that does if they share any word at all.
 const RELATED_BY_VECTOR: f32 = 0.55;
 
+/// The words from which two equal titles are more than chance.
 const TELLING_TITLE_WORDS: f32 = 3.0;
 
 /// A duplicate group that the draft may belong to.
@@ -53,11 +54,17 @@ pub fn shortlist(index: &Index, groups: &Groups, query: &Query, without: Option<
     }
 
     // One word says what a report is about at best, and not which bug it is.
-    let says_enough = query.terms.words().filter(|it| index.frequency(it.term) > 0).count() > 1;
+    let says_enough = query.terms.words().filter(|it| index.frequency(it.term()) > 0).count() > 1;
+    // A bare title that several groups share is what many different bugs are called, such as "NPE in editor".
+    let mut copies: Vec<usize> =
+        closest.iter().copied().filter(|&at| is_copy(query, index.entry(at))).collect();
+    if copies.len() > 1 && !query.has_body() {
+        copies.clear();
+    }
     let candidate = |(&closest, features)| Candidate {
         closest,
         features,
-        is_copy: is_copy(query, index.entry(closest)),
+        is_copy: copies.contains(&closest),
         is_related: says_enough && is_related(survey.scores(closest)),
     };
     closest.iter().zip(describe(&survey, &closest)).map(candidate).collect()
@@ -70,6 +77,6 @@ fn is_copy(query: &Query, entry: &Entry) -> bool {
         && query.text.title.to_lowercase() == entry.title.to_lowercase()
 }
 
-fn is_related(scores: Scores) -> bool {
+fn is_related(scores: Score) -> bool {
     scores.words >= RELATED_BY_WORDS || (scores.words > 0.0 && scores.whole_vector >= RELATED_BY_VECTOR)
 }

@@ -11,6 +11,15 @@ const AGE_PENALTY: f32 = 0.05;
 /// ...and what it gains as its group does.
 const SIZE_BONUS: f32 = 0.08;
 
+/// One report's part of the [`Scores`].
+#[derive(Clone, Copy)]
+pub(super) struct Score {
+    pub words: f32,
+    pub pairs: f32,
+    pub title_vector: f32,
+    pub whole_vector: f32,
+}
+
 /// One look at every report: how like the draft it is, and how promising once its age and its
 /// group's size count too.
 pub(super) struct Survey<'a> {
@@ -25,7 +34,7 @@ pub(super) struct Survey<'a> {
     pub triaged: usize,
 
     without: Option<Signal>,
-    scores: Vec<Scores>,
+    scores: Scores,
     likeness: Vec<f32>,
 }
 
@@ -34,23 +43,31 @@ impl<'a> Survey<'a> {
         let positions = index.positions();
         let weight = |signal, weight: f32| if without == Some(signal) { 0.0 } else { weight };
         let scores = index.scores(query);
-        let words = |it: &Scores| it.words + 0.3 * it.pairs;
-        let words_weight = weight(Signal::Words, 0.5) / scores.iter().map(words).fold(1e-6, f32::max);
+        let words = || scores.words.iter().zip(&scores.pairs).map(|(words, pairs)| words + 0.3 * pairs);
+        let vectors =
+            scores.whole_vector.iter().zip(&scores.title_vector).map(|(whole, title)| whole + 0.5 * title);
+        // Floats that are not negative are ordered as their bits are, whose maximum is vectorised.
+        let best_words = f32::from_bits(words().map(f32::to_bits).max().unwrap_or(0));
+        let words_weight = weight(Signal::Words, 0.5) / best_words.max(1e-6);
         let vectors_weight = weight(Signal::Vectors, 0.6);
-        let likeness: Vec<f32> = (scores.iter())
-            .map(|it| words_weight * words(it) + vectors_weight * (it.whole_vector + 0.5 * it.title_vector))
+        let likeness: Vec<f32> = words()
+            .zip(vectors)
+            .map(|(words, vectors)| words_weight * words + vectors_weight * vectors)
             .collect();
 
-        let age_penalty =
-            |at: usize| weight(Signal::Time, AGE_PENALTY) * ((positions.end - at + 10) as f32).ln();
-        let mut promise: Vec<f32> =
-            positions.clone().zip(&likeness).map(|(at, it)| it - age_penalty(at)).collect();
+        let (age_penalty, oldest_age) = (weight(Signal::Time, AGE_PENALTY), positions.len() as i32 + 10);
+        let mut promise: Vec<f32> = likeness
+            .iter()
+            .enumerate()
+            .map(|(at, it)| it - age_penalty * rough_ln(oldest_age - at as i32))
+            .collect();
         let mut triaged = positions.start;
         for members in groups.iter() {
             let present = members.iter().copied().filter(|at| positions.contains(at));
             let size = present.clone().count();
+            let bonus = SIZE_BONUS * rough_ln(size as i32);
             for at in present.filter(|_| size > 1) {
-                promise[at - positions.start] += SIZE_BONUS * (size as f32).ln();
+                promise[at - positions.start] += bonus;
                 triaged = triaged.max(at);
             }
         }
@@ -69,8 +86,15 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn scores(&self, position: usize) -> Scores {
-        self.scores[position - self.index.positions().start]
+    pub fn scores(&self, position: usize) -> Score {
+        let (Scores { words, pairs, title_vector, whole_vector }, at) =
+            (&self.scores, position - self.index.positions().start);
+        Score {
+            words: words[at],
+            pairs: pairs[at],
+            title_vector: title_vector[at],
+            whole_vector: whole_vector[at],
+        }
     }
 
     pub fn likeness(&self, position: usize) -> f32 {
@@ -78,7 +102,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The reports of a group that the index holds.
-    pub fn members<'b>(&'b self, position: &'b usize) -> impl Iterator<Item = usize> + 'b {
+    pub fn members<'b>(&'b self, position: &'b usize) -> impl Iterator<Item = usize> + Clone + 'b {
         self.groups.members(position).iter().copied().filter(|at| self.index.positions().contains(at))
     }
 
@@ -97,15 +121,44 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// The logarithm to within 0.06, read off the float's exponent and mantissa.
+fn rough_ln(count: i32) -> f32 {
+    ((count as f32).to_bits() as i32 - 1f32.to_bits() as i32) as f32
+        * (std::f32::consts::LN_2 / (1 << 23) as f32)
+}
+
 /// The positions of the 200 highest values, which start at position `first`. Of equal ones the newer
 /// comes first.
 pub fn best_first(values: &[f32], first: usize) -> Vec<usize> {
     let order = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
-    let mut ranked: Vec<(f32, usize)> = values.iter().copied().zip(first..).collect();
-    if ranked.len() > IN_VIEW {
-        ranked.select_nth_unstable_by(IN_VIEW, order);
-        ranked.truncate(IN_VIEW);
+    let (mut best, mut bar) = (Vec::with_capacity(2 * IN_VIEW), f32::NEG_INFINITY);
+    for (at, &value) in values.iter().enumerate().rev() {
+        if value > bar {
+            best.push((value, first + at));
+            if best.len() == 2 * IN_VIEW {
+                bar = best.select_nth_unstable_by(IN_VIEW, order).1.0;
+                best.truncate(IN_VIEW);
+            }
+        }
     }
-    ranked.sort_unstable_by(order);
-    ranked.into_iter().map(|(_, at)| at).collect()
+    best.sort_unstable_by(order);
+    best.into_iter().take(IN_VIEW).map(|(_, at)| at).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_come_first_and_of_equals_the_newer() {
+        let values: Vec<f32> = (0..5000).map(|at| (at * 37 % 101) as f32).collect();
+        let mut sorted: Vec<usize> = (7..5007).rev().collect();
+        sorted.sort_by(|a, b| values[b - 7].total_cmp(&values[a - 7]));
+        assert_eq!(best_first(&values, 7), sorted[..IN_VIEW]);
+    }
+
+    #[test]
+    fn the_rough_logarithm_is_near_the_true_one() {
+        assert!((1..100_000).all(|count| (rough_ln(count) - (count as f32).ln()).abs() < 0.06));
+    }
 }

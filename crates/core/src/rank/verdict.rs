@@ -9,8 +9,6 @@ pub const MOST_SHOWN: usize = 5;
 /// A warning is right if the original is among this many matches.
 pub const WARNING_ROWS: usize = 3;
 
-/// The least chance of a report that the draft repeats word for word. Above a half, it comes first.
-const COPY_CHANCE: f32 = 0.51;
 /// A match with less than this share of the first one's chance would only clutter the list.
 const FAINTEST_ROW: f32 = 0.02;
 
@@ -41,20 +39,22 @@ pub struct Verdict {
     pub shown: usize,
     /// Whether the original is likely among the first three.
     pub warn: bool,
+    /// For each of those shown, the words that made it match.
+    pub words: Vec<Vec<String>>,
 }
 
 impl Verdict {
     /// From the candidates and their final scores.
     pub fn new(candidates: &[Candidate], scores: &[f32], thresholds: Thresholds) -> Self {
-        let mut chances = probabilities(scores);
-        let copy = candidates.iter().position(|it| it.is_copy);
-        if let Some(copy) = copy.filter(|&copy| chances[copy] < COPY_CHANCE) {
-            let scale = (1.0 - COPY_CHANCE) / (1.0 - chances[copy]);
-            chances.iter_mut().for_each(|it| *it *= scale);
-            chances[copy] = COPY_CHANCE;
+        // A copy comes first, but claims no more than the best score: a title can repeat by chance.
+        let mut scores = scores.to_vec();
+        let copies = (0..candidates.len()).filter(|&at| candidates[at].is_copy);
+        let copy = copies.max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
+        if let Some(copy) = copy {
+            scores[copy] = scores.iter().copied().fold(f32::MIN, f32::max);
         }
-        let mut ranked: Vec<(&Candidate, f32)> = candidates.iter().zip(chances).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut ranked: Vec<(&Candidate, f32)> = candidates.iter().zip(probabilities(&scores)).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.is_copy.cmp(&a.0.is_copy)));
         ranked.truncate(MATCHES);
 
         let mut verdict = Self {
@@ -105,8 +105,8 @@ mod tests {
 
     #[test]
     fn a_copy_comes_first_and_warns_whatever_its_score() {
-        let verdict = verdict(&[0.9, 0.001], |it| it.is_copy = it.closest == 1);
-        assert!(verdict.warn && verdict.matches[0].0 == 1 && verdict.chance(MATCHES) < 1.0);
+        let verdict = verdict(&[0.1, 0.001], |it| it.is_copy = it.closest == 1);
+        assert!(verdict.warn && verdict.matches[0].0 == 1 && verdict.chance(1) <= 0.1);
     }
 
     #[test]

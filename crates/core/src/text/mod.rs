@@ -95,7 +95,7 @@ mod tests {
         fn any_text_gives_one_line_and_sorted_terms(title in "(?s).{0,400}", body in "(?s).{0,400}") {
             let text = clean(&title, &body);
             prop_assert!(!text.title.contains('\n') && text.title.chars().count() <= TITLE_LIMIT);
-            prop_assert!(Bag::of(&text).iter().is_sorted_by(|a, b| a.term < b.term));
+            prop_assert!(Bag::of(&text).iter().is_sorted_by(|a, b| a.term() < b.term()));
         }
     }
 }

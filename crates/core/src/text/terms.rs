@@ -1,29 +1,37 @@
 use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Text;
-use super::words::{Word, stem, words};
+use super::words::{Word, each_word, stem};
 
-/// Distinct words that are kept of one field. With the next limit, it bounds a report's bytes.
+/// Distinct words that are kept of one field. It bounds a report's bytes.
 const MOST_WORDS: usize = 160;
-/// Distinct word pairs that are kept of one field.
-const MOST_PAIRS: usize = 64;
+/// Distinct word pairs that are kept of a title...
+const TITLE_PAIRS: usize = 64;
+/// ...and of a body.
+const BODY_PAIRS: usize = 0;
 
 /// The hash of a stemmed word or of two neighbouring ones. The lowest bit tells which.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Term(#[serde(with = "postcard::fixint::le")] u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(pub(crate) u32);
 
 impl Term {
+    /// Its bits. With 100,000 distinct words, one in 170 shares its hash with another.
+    pub(crate) const BITS: u32 = 25;
+
     fn word(word: &str) -> Self {
-        Self(xxh3_64(word.as_bytes()) as u32 & !1)
+        Self(Self::hash(stem(word).as_bytes()) & !1)
     }
 
     fn pair(first: Self, second: Self) -> Self {
         let both = u64::from(first.0) << 32 | u64::from(second.0);
-        Self(xxh3_64(&both.to_le_bytes()) as u32 | 1)
+        Self(Self::hash(&both.to_le_bytes()) | 1)
+    }
+
+    fn hash(bytes: &[u8]) -> u32 {
+        (xxh3_64(bytes) >> (64 - Self::BITS)) as u32
     }
 
     /// Whether it stands for two neighbouring words.
@@ -32,58 +40,96 @@ impl Term {
     }
 }
 
-/// How often a term occurs in one report.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Occurrence {
+/// How often a term occurs in one report, in four bytes: an index holds millions of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occurrence(u32);
+
+impl Occurrence {
+    /// Counts stop at 7 in a title and 15 in a body, where scores have long levelled off.
+    pub(crate) fn new(term: Term, title: u32, body: u32) -> Self {
+        Self(term.0 << 7 | title.min(7) << 4 | body.min(15))
+    }
+
     /// The term.
-    pub term: Term,
+    pub fn term(self) -> Term {
+        Term(self.0 >> 7)
+    }
+
     /// Its count in the title.
-    pub title: u8,
+    pub fn title(self) -> u8 {
+        (self.0 >> 4 & 7) as u8
+    }
+
     /// Its count in the body.
-    pub body: u8,
+    pub fn body(self) -> u8 {
+        (self.0 & 15) as u8
+    }
 }
 
 /// The terms of one report, sorted by hash, which also hides the order of its words.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Bag(Vec<Occurrence>);
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bag(Box<[Occurrence]>);
 
 impl Bag {
     /// Counts the terms of a text.
     pub fn of(text: &Text) -> Self {
-        let (title, body) = (count(&text.title), count(&text.body));
-        let mut terms: Vec<Term> = title.keys().chain(body.keys()).copied().collect();
-        terms.sort_unstable();
-        terms.dedup();
-        let get = |counts: &FxHashMap<Term, u8>, term| counts.get(&term).copied().unwrap_or(0);
-        let occurrence = |term| Occurrence { term, title: get(&title, term), body: get(&body, term) };
-        Self(terms.into_iter().map(occurrence).collect())
+        let body =
+            count(&text.body, BODY_PAIRS, Term::word).map(|(term, count)| Occurrence::new(term, 0, count));
+        Self::with_title(&text.title, body.collect(), Term::word)
     }
 
     /// Counts the terms of a title that has no body.
     pub fn of_title(title: &str) -> Self {
-        Self::of(&Text { title: title.to_owned(), body: String::new() })
+        Self::with_title(title, Vec::new(), Term::word)
+    }
+
+    /// The bags of many titles, each with its body's terms. A word is stemmed only once.
+    pub(crate) fn of_titles(titles: &[String], bodies: Vec<Vec<Occurrence>>) -> Vec<Self> {
+        let mut known = FxHashMap::<String, Term>::default();
+        let mut term_of = |word: &str| {
+            known
+                .get(word)
+                .copied()
+                .unwrap_or_else(|| *known.entry(word.to_owned()).or_insert(Term::word(word)))
+        };
+        titles.iter().zip(bodies).map(|(title, body)| Self::with_title(title, body, &mut term_of)).collect()
+    }
+
+    fn with_title(title: &str, mut all: Vec<Occurrence>, term_of: impl FnMut(&str) -> Term) -> Self {
+        all.extend(count(title, TITLE_PAIRS, term_of).map(|(term, count)| Occurrence::new(term, count, 0)));
+        all.sort();
+        all.dedup_by(|of_title, of_body| {
+            let is_in_both = of_title.term() == of_body.term();
+            if is_in_both {
+                of_body.0 |= of_title.0;
+            }
+            is_in_both
+        });
+        Self(all.as_slice().into())
     }
 
     /// Its words, without the pairs.
-    pub fn words(&self) -> impl Iterator<Item = &Occurrence> + Clone {
-        self.iter().filter(|it| !it.term.is_pair())
+    pub fn words(&self) -> impl Iterator<Item = Occurrence> + Clone {
+        self.iter().copied().filter(|it| !it.term().is_pair())
     }
 
     /// How many words the title and the body have.
     pub fn lengths(&self) -> [f32; 2] {
-        let words = self.words();
-        words.fold([0.0; 2], |[title, body], it| [title + f32::from(it.title), body + f32::from(it.body)])
+        let add = |[title, body]: [u32; 2], it: Occurrence| {
+            [title + u32::from(it.title()), body + u32::from(it.body())]
+        };
+        self.words().fold([0; 2], add).map(|length| length as f32)
     }
 
     /// The occurrence of `term`, if it occurs.
-    pub fn find(&self, term: Term) -> Option<&Occurrence> {
-        self.binary_search_by_key(&term, |it| it.term).ok().map(|at| &self[at])
+    pub fn find(&self, term: Term) -> Option<Occurrence> {
+        self.binary_search_by_key(&term, |it| it.term()).ok().map(|at| self[at])
     }
 
     /// Whether the two titles have a word in common besides stop words.
     pub fn shares_title_word(&self, other: &Self) -> bool {
-        let mut words = self.words().filter(|it| it.title > 0);
-        words.any(|it| other.find(it.term).is_some_and(|theirs| theirs.title > 0))
+        let mut words = self.words().filter(|it| it.title() > 0);
+        words.any(|it| other.find(it.term()).is_some_and(|theirs| theirs.title() > 0))
     }
 }
 
@@ -95,32 +141,35 @@ impl Deref for Bag {
     }
 }
 
-fn count(field: &str) -> FxHashMap<Term, u8> {
-    let mut counts = FxHashMap::<Term, u8>::default();
-    let mut room = [MOST_WORDS, MOST_PAIRS];
+fn count(
+    field: &str,
+    most_pairs: usize,
+    mut term_of: impl FnMut(&str) -> Term,
+) -> impl Iterator<Item = (Term, u32)> {
+    let mut counts =
+        FxHashMap::with_capacity_and_hasher((field.len() / 3).min(MOST_WORDS), Default::default());
+    let mut room = [MOST_WORDS, most_pairs];
     let mut add = |term: Term| {
         let room = &mut room[usize::from(term.is_pair())];
         if let Some(count) = counts.get_mut(&term) {
-            *count = count.saturating_add(1);
+            *count += 1;
         } else if *room > 0 {
             *room -= 1;
             counts.insert(term, 1);
         }
     };
     let mut last = None;
-    for word in words(field) {
-        match word {
-            Word::Compound(whole) => add(Term::word(&stem(&whole))),
-            Word::Simple(word) => {
-                let term = Term::word(&stem(&word));
-                add(term);
-                if let Some(last) = last.replace(term) {
-                    add(Term::pair(last, term));
-                }
+    each_word(field, |word| match word {
+        Word::Compound(whole) => add(term_of(whole)),
+        Word::Simple(word) => {
+            let term = term_of(word);
+            add(term);
+            if let Some(last) = last.replace(term) {
+                add(Term::pair(last, term));
             }
         }
-    }
-    counts
+    });
+    counts.into_iter()
 }
 
 #[cfg(test)]
@@ -144,7 +193,7 @@ mod tests {
     #[test]
     fn fields_are_counted_apart() {
         let term = Term::word("sync");
-        assert_eq!(bag("sync", "sync, sync").find(term), Some(&Occurrence { term, title: 1, body: 2 }));
+        assert_eq!(bag("sync", "sync, sync").find(term), Some(Occurrence::new(term, 1, 2)));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Finds the words of a text, in prose, in code, and in scripts that put no spaces between words.
 
+use std::borrow::Cow;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -15,47 +17,58 @@ const STOP_WORDS: [&str; 40] = [
 const LONGEST_COMPOUND: usize = 80;
 
 /// A lower-cased piece of a text.
-#[derive(Debug, PartialEq)]
-pub(super) enum Word {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Word<'a> {
     /// A word, or a part of an identifier. These come in reading order.
-    Simple(String),
+    Simple(&'a str),
     /// An identifier or expression kept whole, beside its parts: `NameNode`, `a->b`, `1.4.2`.
-    Compound(String),
+    Compound(&'a str),
 }
 
-/// The words of `text` other than stop words.
-pub(super) fn words(text: &str) -> Vec<Word> {
-    let text: String = text.nfkc().collect();
-    let mut words = Vec::new();
-    for chunk in text.split_whitespace() {
-        let runs: Vec<&str> = chunk.split(|c| !in_word(c)).filter(|run| !run.is_empty()).collect();
-        let whole = chunk.trim_matches(|c| !in_word(c));
-        if runs.len() > 1 && whole.len() <= LONGEST_COMPOUND && !whole.contains(is_unspaced) {
-            words.push(Word::Compound(whole.to_lowercase().replace('’', "'")));
+/// Visits the words of `text` other than stop words.
+pub(super) fn each_word(text: &str, mut visit: impl FnMut(Word)) {
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect() };
+    let mut visit = |word: Word| {
+        if !matches!(word, Word::Simple(word) if is_stop_word(word)) {
+            visit(word);
         }
-        for run in runs {
+    };
+    for whole in text.split_whitespace().map(|chunk| chunk.trim_matches(|c| !in_word(c))) {
+        // Most words are this plain, and a segment has tens of thousands to read as it loads.
+        if !whole.is_empty() && whole.bytes().all(|c| c.is_ascii_lowercase()) {
+            visit(Word::Simple(whole));
+            continue;
+        }
+        if whole.contains(|c| !in_word(c)) && whole.len() <= LONGEST_COMPOUND && !whole.contains(is_unspaced)
+        {
+            visit(Word::Compound(&whole.to_lowercase().replace('’', "'")));
+        }
+        for run in whole.split(|c| !in_word(c)) {
             let parts = parts(run);
             if parts.len() > 1 && !run.contains(is_unspaced) {
-                words.push(Word::Compound(run.to_lowercase()));
+                visit(Word::Compound(&run.to_lowercase()));
             }
-            let parts = parts.into_iter().flat_map(unspaced_pairs).map(str::to_lowercase);
-            words.extend(parts.filter(|word| !is_stop_word(word)).map(Word::Simple));
+            for part in parts.into_iter().flat_map(unspaced_pairs) {
+                visit(Word::Simple(&part.to_lowercase()));
+            }
         }
     }
-    words
 }
 
 /// The lower-cased words of `text` other than stop words, with identifiers split into their parts.
-pub fn content_words(text: &str) -> impl Iterator<Item = String> {
-    words(text).into_iter().filter_map(|word| match word {
-        Word::Simple(word) => Some(word),
-        Word::Compound(_) => None,
-    })
+pub fn content_words(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    each_word(text, |word| {
+        if let Word::Simple(word) = word {
+            words.push(word.to_owned());
+        }
+    });
+    words
 }
 
 /// The English stem of a lower-cased word. Words of other languages pass nearly unchanged.
-pub fn stem(word: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(word).into_owned()
+pub fn stem(word: &str) -> Cow<'_, str> {
+    Stemmer::create(Algorithm::English).stem(word)
 }
 
 fn is_stop_word(word: &str) -> bool {
@@ -106,7 +119,9 @@ mod tests {
     use super::*;
 
     fn spelled(text: &str) -> Vec<String> {
-        words(text).into_iter().map(|(Word::Simple(word) | Word::Compound(word))| word).collect()
+        let mut words = Vec::new();
+        each_word(text, |(Word::Simple(word) | Word::Compound(word))| words.push(word.to_owned()));
+        words
     }
 
     #[test]

@@ -17,8 +17,9 @@ pub fn titles_only(entries: &[Entry]) -> Vec<Entry> {
 
 /// The reports with the best word scores, one for each known group.
 pub fn search(index: &Index, groups: &Groups, terms: &Bag, pair_weight: f32) -> Verdict {
+    let [words, pairs] = index.word_scores(terms);
     let scores: Vec<f32> =
-        index.word_scores(terms).iter().map(|it| it.words + pair_weight * it.pairs).collect();
+        words.iter().zip(pairs).map(|(words, pairs)| words + pair_weight * pairs).collect();
     let mut originals = std::collections::HashSet::new();
     let best = best_first(&scores, 0)
         .into_iter()

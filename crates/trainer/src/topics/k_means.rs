@@ -1,3 +1,4 @@
+use dejabug_core::index::mean_direction;
 use dejabug_core::topics::nearest;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -26,11 +27,10 @@ pub fn k_means(points: &[Vec<f32>], count: usize, random: &mut Random) -> (Vec<V
             break;
         }
         fit = new_fit;
-        centroids.iter_mut().for_each(|centroid| centroid.fill(0.0));
-        for (point, (cluster, _)) in points.iter().zip(assigned) {
-            centroids[cluster].iter_mut().zip(point).for_each(|(sum, x)| *sum += x);
+        for (cluster, centroid) in centroids.iter_mut().enumerate() {
+            let members = points.iter().zip(&assigned).filter(|(_, it)| it.0 == cluster);
+            *centroid = mean_direction(members.map(|(point, _)| point), centroid.len());
         }
-        centroids = centroids.into_iter().map(normalised).collect();
     }
     (centroids, fit)
 }
@@ -38,11 +38,6 @@ pub fn k_means(points: &[Vec<f32>], count: usize, random: &mut Random) -> (Vec<V
 /// The number of the nearest centroid, and the point's cosine with it.
 pub fn closest(centroids: &[Vec<f32>], point: &[f32]) -> (usize, f32) {
     nearest(centroids.iter().map(Vec::as_slice), point).unwrap_or_default()
-}
-
-fn normalised(vector: Vec<f32>) -> Vec<f32> {
-    let length = vector.iter().map(|x| x * x).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-    vector.into_iter().map(|x| x / length).collect()
 }
 
 #[cfg(test)]
@@ -54,7 +49,7 @@ mod tests {
     #[test]
     fn k_means_separates_clear_clusters() {
         let points =
-            [[1.0, 0.1], [1.0, -0.1], [0.1, 1.0], [-0.1, 1.0]].map(|point| normalised(point.to_vec()));
+            [[1.0, 0.1], [1.0, -0.1], [0.1, 1.0], [-0.1, 1.0]].map(|point| mean_direction([point], 2));
         let (mut centroids, _) = k_means(&points, 2, &mut Random::seed_from_u64(0));
         centroids.sort_by(|a, b| a[0].total_cmp(&b[0]));
         assert_eq!(centroids, [[0.0, 1.0], [1.0, 0.0]]);

@@ -51,8 +51,8 @@ impl WordCounts {
         for title in titles {
             counts.titles += 1;
             let is_name = |word: &String| word.len() > 1 && word.contains(char::is_alphabetic);
-            for word in content_words(title).filter(is_name).collect::<BTreeSet<_>>() {
-                *counts.stems.entry(stem(&word)).or_default().entry(word).or_default() += 1;
+            for word in content_words(title).into_iter().filter(is_name).collect::<BTreeSet<_>>() {
+                *counts.stems.entry(stem(&word).into_owned()).or_default().entry(word).or_default() += 1;
             }
         }
         counts

@@ -2,13 +2,19 @@
 //!
 //! Burn's `BiGru` is not used: it takes no lengths, so padding leaks into the reverse direction,
 //! and it does six small products a step. Here the input's products are hoisted out of the loop,
-//! and what remains is one product a step on the CPU and one dispatch in all on a GPU.
+//! and what remains is one product a step. That plain version trains. To answer a draft, each kind
+//! of device has a fused kernel, since a step is too small to be worth a dozen tensor operations.
+
+mod cpu;
+#[cfg(feature = "webgpu")]
+mod gpu;
 
 use burn::prelude::*;
 use burn::tensor::activation::{sigmoid, tanh};
 
+pub use cpu::recur_on_cpu;
 #[cfg(feature = "webgpu")]
-pub use super::fused::recur_fused;
+pub use gpu::recur_on_gpu;
 
 /// The operands of the recurrence. Within each `3H`, the gates are reset, update and candidate.
 #[derive(Clone, Debug)]
@@ -33,10 +39,10 @@ pub struct Recurrence {
 /// ```
 pub fn recur(operands: Recurrence) -> Tensor<3> {
     #[cfg(feature = "webgpu")]
-    if let Some(states) = recur_fused(&operands) {
+    if let Some(states) = recur_on_gpu(&operands) {
         return states;
     }
-    recur_plainly(operands)
+    recur_on_cpu(&operands).unwrap_or_else(|| recur_plainly(operands))
 }
 
 /// [`recur`] in ordinary tensor operations, which have gradients and run anywhere.

@@ -6,13 +6,13 @@ use burn_cubecl::kernel::into_contiguous;
 use burn_cubecl::ops::numeric::empty_device_contiguous_dtype;
 use cubecl::prelude::*;
 
-use super::recurrence::Recurrence;
+use super::Recurrence;
 
 /// The units that WebGPU promises a workgroup.
 const WIDEST_STATE: usize = 256;
 
 /// Runs the kernel, unless the operands are on the CPU, need gradients or are too wide for it.
-pub fn recur_fused(operands: &Recurrence) -> Option<Tensor<3>> {
+pub fn recur_on_gpu(operands: &Recurrence) -> Option<Tensor<3>> {
     let [texts, steps, _] = operands.inputs.dims();
     let hidden = operands.weight.dims()[1];
     if hidden > WIDEST_STATE || operands.inputs.device().is_autodiff() {
