@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { checkInPage, loadDetector, useBrowser } from "./support/browser.js";
+import { checkInPage, loadDetector, startBrowser } from "./support/browser.js";
 import { filesOf, sampleBundle } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
 import { host } from "./support/host.js";
 
-const open = useBrowser();
+const open = startBrowser();
 const sample = sampleBundle();
 const { webGpuBuild } = await filesOf(sample);
 
@@ -25,6 +25,19 @@ async function assertAnswersOn(page, backend) {
   const result = await checkInPage(page, DUPLICATE);
   assert.equal(result.backend, backend);
   assert.equal(result.matches[0].title, ORIGINAL_TITLE);
+}
+
+/** Loads with `auto`, and gives the backend that the page then asks its worker for. */
+async function backendAskedFor(page) {
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      window.askedFor ??= message.backend;
+      post.call(this, message);
+    };
+  });
+  await loadDetector(page, "auto");
+  return page.evaluate(() => askedFor);
 }
 
 /** Runs in the worker. The software adapter passes for a GPU, and the clock is the test's. */
@@ -71,10 +84,23 @@ test("auto answers on the CPU first, then moves to a GPU that is no slower", asy
   await assertAnswersOn(page, "webgpu");
 });
 
-test("auto stays on the CPU where the GPU is slower", async (t) => {
+test("auto fetches no WebGPU build under Save-Data", async (t) => {
+  const { url, timesFetched } = await host(t, sample, { inWorker: fakeHardware });
+  const page = await open(t, url);
+  await page.evaluate(() =>
+    Object.defineProperty(navigator.connection, "saveData", { value: true }),
+  );
+  assert.equal(await backendAskedFor(page), "cpu");
+  assert.equal(webGpuBuild.some(timesFetched), false);
+});
+
+test("auto stays on the CPU where the GPU is slower, and remembers that", async (t) => {
   const inWorker = `() => { self.msPerSubmit = 1; (${fakeHardware})(); }`;
   const { page } = await start(t, "auto", { inWorker, logged: /WebGPU is slower/ });
   await assertAnswersOn(page, "cpu");
+  await page.waitForFunction(() => localStorage.length > 0);
+  await page.reload();
+  assert.equal(await backendAskedFor(page), "cpu");
 });
 
 for (const [cause, options] of Object.entries({

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+
 import { test } from "node:test";
-import { ask, checkInPage, firstError, loadDetector, useBrowser } from "./support/browser.js";
-import { filesOf, inRepository, parseReports, sampleBundle, train } from "./support/dejabug.js";
+import { ask, checkInPage, firstError, loadDetector, startBrowser } from "./support/browser.js";
+import { filesOf, sampleBundle, sampleReports, train } from "./support/dejabug.js";
 import { DUPLICATE } from "./support/drafts.js";
 import { host } from "./support/host.js";
 
-const open = useBrowser();
+const open = startBrowser();
 const sample = sampleBundle();
 const { model, ledger, segments, worker, cpuWasm } = await filesOf(sample);
 
@@ -69,9 +69,7 @@ test("a closed detector rejects the check in flight and later ones", async (t) =
 });
 
 test("a hostile title stays text, and only an http(s) URL becomes a link", async (t) => {
-  const reports = parseReports(
-    await readFile(inRepository("crates/cli/sample/reports.jsonl"), "utf8"),
-  );
+  const reports = await sampleReports();
   const { created } = reports.at(-1);
   const hostile = {
     id: "<b>9001</b>",

@@ -3,34 +3,32 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { answer, ask, firstError, useBrowser } from "./support/browser.js";
+import { answer, ask, firstError, startBrowser } from "./support/browser.js";
 import { filesOf, sampleBundle } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE, OTHER } from "./support/drafts.js";
 import { host, pageWith } from "./support/host.js";
+import { element, form, pagesOf } from "./support/pages.js";
 
-const open = useBrowser();
+const open = startBrowser();
 const sample = sampleBundle();
 
-const ELEMENT = '<deja-bug title-field="#title" topic-field="#topic"></deja-bug>';
-const FORM = `<form><input id="title">${ELEMENT}<input id="topic"><input type="reset"></form>`;
+const openWith = pagesOf(open, sample);
 
-async function openWith(t, body, options) {
-  const site = await host(t, sample, { files: { "index.html": pageWith(body) }, ...options });
-  return { ...site, page: await open(t, site.url) };
-}
+const ELEMENT = element();
+const FORM = form();
 
 /** Records the title of every draft that the page sends to a worker, as `window.sent`. */
 function recordChecks() {
   window.sent = [];
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    if (message.draft) sent.push(message.draft.title);
+    if (message.name === "check") sent.push(message.args[0].title);
     post.call(this, message);
   };
 }
 
 test("only a script of under 10 kB is loaded until a field is focused", async (t) => {
-  const { page, requests } = await openWith(t, FORM);
+  const { page, requests } = await openWith(t, FORM.replace("</textarea>", "A template$&"));
   await page.focus("#topic");
   await page.waitForLoadState("networkidle");
   assert.deepEqual(
@@ -56,9 +54,45 @@ test("a contenteditable field that appears later is checked", async (t) => {
   assert.equal((await ask(page, ORIGINAL_TITLE)).matches[0].title, ORIGINAL_TITLE);
 });
 
+test("a field that appears later with its text is checked without being touched", async (t) => {
+  const { page } = await openWith(t, ELEMENT);
+  await page.evaluate(
+    (value) =>
+      document.body.append(Object.assign(document.createElement("input"), { id: "title", value })),
+    ORIGINAL_TITLE,
+  );
+  assert.equal((await answer(page)).matches[0].title, ORIGINAL_TITLE);
+});
+
+test("several body fields are one body, whether pasted or filled in by the browser", async (t) => {
+  const { page } = await openWith(
+    t,
+    `${FORM}<form><textarea class="body">elsewhere</textarea></form>`.replace(
+      "<deja-bug",
+      '<input class="body">$&',
+    ),
+  );
+  await ask(page, "Lost text");
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      window.sent = message.args[0];
+      post.call(this, message);
+    };
+    const [first, second] = document.querySelectorAll(".body");
+    first.focus();
+    document.execCommand("insertText", false, "Pasted");
+    // Autofill gives no focus, and in some browsers only a change.
+    second.value = "Filled";
+    second.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+  await page.waitForFunction(() => sent.body.endsWith("Filled"));
+  assert.equal(await page.evaluate(() => sent.body), "Pasted\nFilled");
+});
+
 test("two elements share one download, and each reads its own form", async (t) => {
-  const form = '<form><input name="t"><deja-bug title-field="[name=t]"></deja-bug></form>';
-  const { page, timesFetched } = await openWith(t, form + form);
+  const one = '<form><input name="t"><deja-bug title-field="[name=t]"></deja-bug></form>';
+  const { page, timesFetched } = await openWith(t, one + one);
   const [first, second] = await page.locator("form").all();
 
   await first.locator("input").fill(ORIGINAL_TITLE);
@@ -79,6 +113,20 @@ test("the script and the bundle may be on another origin", async (t) => {
   assert.equal((await ask(page, ORIGINAL_TITLE)).matches[0].title, ORIGINAL_TITLE);
   assert.equal(requests.length, 1);
 });
+
+for (const [what, script, attribute] of [
+  ["the bundle", () => "dejabug.js", (url) => `bundle="${url}"`],
+  ["the script too", (url) => `${url}dejabug.js`, () => ""],
+]) {
+  test(`a CSP without blob: allows ${what} on another origin`, async (t) => {
+    const { url } = await host(t, sample);
+    const { origin } = new URL(url);
+    const csp = `default-src 'self' ${origin}; script-src 'self' ${origin} 'wasm-unsafe-eval'; img-src data:`;
+    const files = { "index.html": pageWith(form(attribute(url)), script(url)) };
+    const { page } = await openWith(t, FORM, { files, csp });
+    assert.equal((await ask(page, ORIGINAL_TITLE)).matches[0].title, ORIGINAL_TITLE);
+  });
+}
 
 test("a selector that does not parse is reported", async (t) => {
   const { page } = await openWith(t, '<deja-bug title-field="#"></deja-bug>');

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, ask, useBrowser } from "./support/browser.js";
+import { answer, ask, startBrowser } from "./support/browser.js";
 import { sampleBundle, serve } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
 import { host } from "./support/host.js";
 
-const open = useBrowser();
+const open = startBrowser();
 const sample = sampleBundle();
 
 for (const [backend, label] of [

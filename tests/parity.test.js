@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { checkInPage, loadDetector, useBrowser } from "./support/browser.js";
+import { checkInPage, loadDetector, startBrowser } from "./support/browser.js";
 import {
   check,
   filesOf,
@@ -12,7 +12,7 @@ import {
   train,
 } from "./support/dejabug.js";
 
-const open = useBrowser();
+const open = startBrowser();
 
 const TRACKER = "../shared/trackers/jquery.jsonl.xz";
 // More than the 4,096 reports of one segment.

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, useBrowser } from "./support/browser.js";
+import { answer, startBrowser } from "./support/browser.js";
 import { filesOf, sampleBundle } from "./support/dejabug.js";
 import { DUPLICATE, OTHER } from "./support/drafts.js";
 import { host } from "./support/host.js";
 
-const open = useBrowser();
+const open = startBrowser();
 const sample = sampleBundle();
 
 for (const backend of ["cpu", "webgpu"]) {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { cp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   answer,
@@ -6,12 +8,12 @@ import {
   checkInPage,
   firstError,
   loadDetector,
-  useBrowser,
+  startBrowser,
 } from "./support/browser.js";
-import { filesOf, train } from "./support/dejabug.js";
+import { filesOf, program, run, scratchFolder, train } from "./support/dejabug.js";
 import { host } from "./support/host.js";
 
-const open = useBrowser();
+const open = startBrowser();
 
 const OLDEST = { id: "0", title: "Marmalade gauge spins backwards on Tuesdays" };
 // More than the 4,096 reports of one segment.
@@ -45,7 +47,7 @@ const hasOldest = ({ matches }) => matches.some(({ id }) => id === OLDEST.id);
 
 test("a bundle of several segments", async (t) => {
   const bundle = await train(t, generatedHistory());
-  const { segments } = await filesOf(bundle);
+  const { ledger, segments } = await filesOf(bundle);
   assert.ok(segments.length >= 2);
 
   async function openHeldBack(t) {
@@ -88,6 +90,23 @@ test("a bundle of several segments", async (t) => {
     assert.equal(await page.locator("deja-bug .title").first().innerText(), OLDEST.title);
     assert.equal(await page.innerText("deja-bug .progress"), "");
   });
+
+  for (const [part, name] of [
+    ["its ledger", ledger],
+    ["an older one", segments.at(-1)],
+  ]) {
+    await t.test(`follows a deploy that takes ${part} away in mid-load`, async (t) => {
+      const live = await scratchFolder(t);
+      await cp(bundle, live, { recursive: true });
+      const news = join(await scratchFolder(t), "news.csv");
+      await writeFile(news, `id,title\n${OLDEST.id},Redeployed walrus banner\n`);
+      const files = { [name]: () => run(program, ["update", live, news]).then(() => null) };
+
+      const page = await open(t, (await host(t, live, { files })).url);
+      const { matches } = await ask(page, "Redeployed walrus banner");
+      assert.equal(matches[0].title, "Redeployed walrus banner");
+    });
+  }
 
   await t.test("reports a missing older one, and answers from the rest", async (t) => {
     const { url } = await host(t, bundle, { files: { [segments.at(-1)]: () => null } });

@@ -1,20 +1,27 @@
-// Writes web/dist, the flat folder that the dejabug program copies into every bundle.
-// A file holds the hashed names of those it loads, so the leaves are built first.
+// Writes web/dist, the flat folder that the dejabug program copies into every bundle, and
+// web/npm, the package. A file holds the hashed names of those it loads, so the leaves are built first.
 
+import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { extname } from "node:path";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 
 const inWeb = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
+const read = (path: string) => readFileSync(inWeb(path), "utf8");
+
 /** `constants` are declared in src/built.d.ts. */
-function compile(entry: string, constants: Record<string, string> = {}): string {
+function compile(
+  entry: string,
+  constants: Record<string, string | number> = {},
+  minify = true,
+): string {
   const { outputFiles } = buildSync({
     entryPoints: [inWeb(entry)],
     bundle: true,
-    minify: true,
+    minify,
     write: false,
     format: "esm",
     target: "es2022",
@@ -45,26 +52,48 @@ function wasm(build: string): Uint8Array {
   return readFileSync(inWeb(path));
 }
 
-rmSync(inWeb("dist"), { recursive: true, force: true });
-mkdirSync(inWeb("dist"));
+for (const folder of ["dist", "npm"]) {
+  rmSync(inWeb(folder), { recursive: true, force: true });
+  mkdirSync(inWeb(folder));
+}
 
 const worker = compile("src/worker/main.ts", {
   CPU_WASM_FILE: writeHashed("cpu.wasm", wasm("cpu")),
   WEBGPU_WASM_FILE: writeHashed("webgpu.wasm", wasm("webgpu")),
   WEBGPU_GLUE_FILE: writeHashed("webgpu.js", compile("wasm/webgpu/dejabug_wasm.js")),
 });
+const constants = {
+  WORKER_FILE: writeHashed("worker.js", worker),
+  ELEMENT_CSS: compile("src/element/element.css"),
+  FORMAT: Number(read("../crates/core/src/bundle/mod.rs").match(/FORMAT: u32 = (\d+)/)?.[1]),
+};
+write("dejabug.js", compile("src/dejabug.ts", constants));
 
-write(
-  "dejabug.js",
-  compile("src/dejabug.ts", {
-    WORKER_FILE: writeHashed("worker.js", worker),
-    ELEMENT_CSS: compile("src/element/element.css"),
-  }),
-);
+const styles = writeHashed("site.css", compile("src/site/site.css"));
+for (const [page, script, title] of [
+  ["index.html", "report", "Report a bug"],
+  ["topics.html", "topics", "Topics"],
+  ["why.html", "why", "Why they match"],
+] as const) {
+  const parts: Record<string, string> = {
+    $TITLE: title,
+    $STYLES: styles,
+    $SCRIPT: writeHashed(`${script}.js`, compile(`src/site/${script}.ts`)),
+    $CONTENT: read(`pages/${page}`),
+  };
+  const html = read("pages/layout.html").replace(/\$[A-Z]+/g, (name) => parts[name] ?? name);
+  write(page, html.replace(`<a href="${page}"`, '$& aria-current="page"'));
+}
 
-write(
-  "index.html",
-  readFileSync(inWeb("index.html"), "utf8")
-    .replace("src/site/site.css", writeHashed("site.css", compile("src/site/site.css")))
-    .replace("src/site/report.ts", writeHashed("report.js", compile("src/site/report.ts"))),
+const version = read("../Cargo.toml").match(/^version = "(.+)"/m)?.[1];
+const description = { ...JSON.parse(read("package/package.json")), version };
+writeFileSync(inWeb("npm/package.json"), JSON.stringify(description, null, 2));
+// Not minified, which would drop the comments that keep bundlers off the worker's import.
+writeFileSync(
+  inWeb("npm/dejabug.js"),
+  compile("src/dejabug.ts", { ...constants, WORKER_FILE: "" }, false),
 );
+for (const file of ["package/README.md", "../LICENSE-MIT", "../LICENSE-APACHE"]) {
+  cpSync(inWeb(file), inWeb(`npm/${basename(file)}`));
+}
+execSync("tsc --project package", { cwd: inWeb("."), stdio: "inherit" });

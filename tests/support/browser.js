@@ -6,21 +6,22 @@ import { chromium } from "playwright-core";
 // Only a bound on a hang: the software adapter compiles shaders slowly on a busy machine.
 const PATIENCE_MS = 180_000;
 
-function findChromium() {
+/** The browser that a variable names, or else the first of these programs on the PATH. */
+export function findBrowser(variable, names) {
   const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+    names.map((name) => join(folder, name)),
   );
-  const path = process.env.CHROMIUM ?? onPath.find((candidate) => existsSync(candidate));
-  if (!path) throw new Error("no chromium on the PATH; install it, or set CHROMIUM");
+  const path = process.env[variable] ?? onPath.find((candidate) => existsSync(candidate));
+  if (!path) throw new Error(`no ${names[0]} on the PATH; install it, or set ${variable}`);
   return path;
 }
 
 /** Starts one browser for the test file. Gives a function that opens a URL in a new profile. */
-export function useBrowser() {
+export function startBrowser() {
   let browser;
   before(async () => {
     browser = await chromium.launch({
-      executablePath: findChromium(),
+      executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser"]),
       // The software adapter is named, so that a machine with a GPU runs the same tests.
       args: ["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader"],
     });

@@ -8,7 +8,6 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import init, { bundleFiles } from "../../web/wasm/cpu/dejabug_wasm.js";
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -22,8 +21,8 @@ export function sampleBundle() {
   return bundle;
 }
 
-export async function run(command, args) {
-  const { stdout } = await promisify(execFile)(command, args, { maxBuffer: Infinity });
+export async function run(command, args, options) {
+  const { stdout } = await promisify(execFile)(command, args, { maxBuffer: Infinity, ...options });
   return stdout;
 }
 
@@ -34,10 +33,20 @@ export function parseReports(text) {
     .map((line) => JSON.parse(line));
 }
 
-/** Trains a bundle that lasts as long as the test. */
-export async function train(t, reports) {
+export async function sampleReports() {
+  return parseReports(await readFile(inRepository("crates/cli/sample/reports.jsonl"), "utf8"));
+}
+
+/** A folder outside the checkout that lasts as long as the test. */
+export async function scratchFolder(t) {
   const folder = await mkdtemp(join(tmpdir(), "dejabug-"));
   t.after(() => rm(folder, { recursive: true }));
+  return folder;
+}
+
+/** Trains a bundle that lasts as long as the test. */
+export async function train(t, reports) {
+  const folder = await scratchFolder(t);
   const file = join(folder, "reports.jsonl");
   const bundle = join(folder, "bundle");
   await writeFile(file, reports.map((report) => `${JSON.stringify(report)}\n`).join(""));
@@ -51,8 +60,8 @@ export async function check(bundle, { title, body }) {
 }
 
 /** Runs `dejabug serve` as long as the test, and gives its URL. */
-export async function serve(t, bundle) {
-  const server = spawn(program, ["serve", bundle, "--port", "0"], {
+export async function serve(t, bundle, command = program) {
+  const server = spawn(command, ["serve", bundle, "--port", "0"], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   t.after(() => server.kill());
@@ -63,12 +72,11 @@ export async function serve(t, bundle) {
   throw new Error("dejabug serve ended without printing a URL");
 }
 
-/** The hashed names in a bundle. Those of its data come from the product's own manifest reader. */
+/** The hashed names in a bundle. */
 export async function filesOf(bundle) {
-  await init({ module_or_path: await readFile(inRepository("web/wasm/cpu/dejabug_wasm_bg.wasm")) });
   const names = await readdir(bundle);
   return {
-    ...bundleFiles(await readFile(join(bundle, "manifest.json"))),
+    ...JSON.parse(await readFile(join(bundle, "manifest.json"))),
     worker: names.find((name) => name.startsWith("worker-")),
     cpuWasm: names.find((name) => name.startsWith("cpu-")),
     webGpuBuild: names.filter((name) => name.startsWith("webgpu-")),

@@ -1,5 +1,18 @@
-import type { FromWorker, ToWorker } from "./protocol";
-import { type BackendChoice, type Draft, isBackendChoice, type Result } from "./types";
+import { type Connection, connect, findWorker } from "./connection";
+import { isGpuWorthTrying, rememberThatGpuLost } from "./gpu-memory";
+import type { Calls, FromWorker } from "./protocol";
+import {
+  type BackendChoice,
+  type Draft,
+  type Explanation,
+  isBackendChoice,
+  type Listing,
+  type Overview,
+  type Result,
+} from "./types";
+
+/** More of a field than is ever read, so a pasted log is not copied at every key. */
+const LONGEST_FIELD = 32_000;
 
 export interface LoadOptions {
   /** Default: `auto`. */
@@ -12,30 +25,34 @@ export async function load(bundle?: string | URL, options: LoadOptions = {}): Pr
   if (!isBackendChoice(backend)) {
     throw new Error(`unknown backend "${backend}"; use "auto", "webgpu" or "cpu"`);
   }
-  return Detector.open(bundleFolder(bundle), backend);
+  const choice = backend === "auto" && !isGpuWorthTrying() ? "cpu" : backend;
+  return Detector.open(bundleFolder(bundle), choice);
 }
 
 export function bundleFolder(bundle?: string | URL): string {
-  const url = bundle ? new URL(bundle, document.baseURI) : new URL(".", import.meta.url);
+  if (!bundle && !WORKER_FILE)
+    throw new Error('name the bundle\'s folder, as in bundle="/bundle/"');
+  // In a variable, or a bundler would take the folder for one of its assets.
+  const script = import.meta.url;
+  const url = bundle ? new URL(bundle, document.baseURI) : new URL(".", script);
   if (!url.pathname.endsWith("/")) url.pathname += "/";
   return url.href;
 }
 
 /** A bundle, open in a worker. Fires `segment` whenever older reports have been added. */
 export class Detector extends EventTarget {
-  readonly #worker = startWorker();
+  readonly #connection: Connection;
   readonly #ready = deferred<void>();
   readonly #complete = deferred<void>();
-  readonly #checks = new Map<number, Deferred<Result>>();
+  readonly #calls = new Map<number, Deferred<unknown>>();
   #nextId = 0;
   #stopped?: Error;
 
   /** Rejects if a segment cannot be had. Checks then go on with the segments that arrived. */
-  readonly complete = this.#complete.promise;
+  readonly complete: Promise<void> = this.#complete.promise;
 
   static async open(bundle: string, backend: BackendChoice): Promise<Detector> {
-    const detector = new Detector();
-    detector.#send({ type: "load", bundle, backend });
+    const detector = new Detector(await findWorker(bundle), bundle, backend);
     try {
       await detector.#ready.promise;
     } catch (error) {
@@ -45,24 +62,42 @@ export class Detector extends EventTarget {
     return detector;
   }
 
-  private constructor() {
+  private constructor(worker: URL, bundle: string, backend: BackendChoice) {
     super();
     // Callers need not look at `complete`, so its failure is not an unhandled rejection.
     this.complete.catch(() => {});
-    this.#worker.onmessage = (event) => this.#receive(event.data);
-    this.#worker.onerror = (event) => {
-      const cause = event.message ?? "check that it is served as JavaScript and the CSP allows it";
-      this.#stop(new Error(`${workerUrl()} could not run: ${cause}`));
-    };
+    this.#connection = connect(
+      worker,
+      { type: "load", bundle, backend },
+      (event) => this.#receive(event.data),
+      (error) => this.#stop(error),
+    );
   }
 
+  /** Finds the reports that a draft may duplicate, and its topic. */
   async check({ title, body, created }: Draft): Promise<Result> {
-    if (this.#stopped) throw this.#stopped;
-    const id = this.#nextId++;
-    this.#send({ type: "check", id, draft: { title, body, created } });
-    const check = deferred<Result>();
-    this.#checks.set(id, check);
-    return check.promise.finally(() => this.#checks.delete(id));
+    const cut = (text?: string) => String(text ?? "").slice(0, LONGEST_FIELD);
+    return this.#call("check", { title: cut(title), body: cut(body), created });
+  }
+
+  /** Draws both attentions over the words of two titles. */
+  explain(title: string, other: string): Promise<Explanation> {
+    return this.#call("explain", title, other);
+  }
+
+  /** The topics, and a map of the reports that have arrived. */
+  overview(): Promise<Overview> {
+    return this.#call("overview");
+  }
+
+  /** The report with this id, and then the others of its duplicate group. */
+  group(id: string): Promise<Listing[]> {
+    return this.#call("group", id);
+  }
+
+  /** The report that is this point of the overview's map. */
+  reportAt(point: number): Promise<Listing | null> {
+    return this.#call("reportAt", point);
   }
 
   /** Ends the worker and frees its memory. Whatever is still pending rejects. */
@@ -70,16 +105,24 @@ export class Detector extends EventTarget {
     this.#stop(new Error("the detector is closed; call load() again"));
   }
 
-  #stop(reason: Error): void {
-    this.#stopped ??= reason;
-    this.#worker.terminate();
-    for (const pending of [this.#ready, this.#complete, ...this.#checks.values()]) {
-      pending.reject(reason);
-    }
+  async #call<Name extends keyof Calls>(
+    name: Name,
+    ...args: Parameters<Calls[Name]>
+  ): Promise<Awaited<ReturnType<Calls[Name]>>> {
+    if (this.#stopped) throw this.#stopped;
+    const id = this.#nextId++;
+    this.#connection.port.postMessage({ type: "call", id, name, args });
+    const call = deferred<unknown>();
+    this.#calls.set(id, call);
+    return (await call.promise.finally(() => this.#calls.delete(id))) as never;
   }
 
-  #send(message: ToWorker): void {
-    this.#worker.postMessage(message);
+  #stop(reason: Error): void {
+    this.#stopped ??= reason;
+    this.#connection.close();
+    for (const pending of [this.#ready, this.#complete, ...this.#calls.values()]) {
+      pending.reject(reason);
+    }
   }
 
   #receive(message: FromWorker): void {
@@ -97,32 +140,16 @@ export class Detector extends EventTarget {
         this.#ready.reject(new Error(message.message));
         this.#complete.reject(new Error(message.message));
         break;
-      case "result":
-        this.#checks.get(message.id)?.resolve(message.result);
+      case "gpu-not-worth-it":
+        rememberThatGpuLost();
         break;
-      case "check-failed":
-        this.#checks.get(message.id)?.reject(new Error(message.message));
+      case "answer":
+        this.#calls.get(message.id)?.resolve(message.value);
+        break;
+      case "call-failed":
+        this.#calls.get(message.id)?.reject(new Error(message.message));
         break;
     }
-  }
-}
-
-function workerUrl(): URL {
-  return new URL(WORKER_FILE, import.meta.url);
-}
-
-function startWorker(): Worker {
-  const url = workerUrl();
-  const options = { type: "module", name: "dejabug" } as const;
-  if (url.origin === location.origin) return new Worker(url, options);
-
-  // A worker's own URL must be of the page's origin, but what it imports need not be.
-  const stub = new Blob([`import ${JSON.stringify(url)}`], { type: "text/javascript" });
-  const stubUrl = URL.createObjectURL(stub);
-  try {
-    return new Worker(stubUrl, options);
-  } finally {
-    URL.revokeObjectURL(stubUrl);
   }
 }
 

@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     let mut answers = Vec::new();
     for draft in drafts {
         let result = block_on(detector.check(&draft))?;
-        let inspection = block_on(detector.model().reader.inspect(&draft, &result.matches[0].title))?;
+        let inspection = block_on(detector.model().reader.inspect(&draft, &result.matches[0].report.title))?;
         answers.push((draft, result, inspection));
     }
     Ok(fs::write(out.join("answers.json"), serde_json::to_vec(&answers)?)?)

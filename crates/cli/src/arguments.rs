@@ -1,11 +1,21 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser};
-use dejabug_trainer::{Options, Teacher};
+use dejabug_trackers::pull::Kind;
+use dejabug_trackers::{DateOrder, Mapping};
+use dejabug_trainer::Teacher;
 
 /// Warns of duplicate bug reports in the form, before they are filed.
 #[derive(Parser)]
-#[command(name = "dejabug", version)]
+#[command(
+    name = "dejabug",
+    version,
+    after_help = "Examples:
+  dejabug demo
+  dejabug pull https://github.com/OWNER/REPO --out reports.jsonl
+  dejabug train reports.jsonl --out bundle
+  dejabug serve bundle"
+)]
 pub enum Command {
     /// Train on the built-in sample and serve it
     Demo {
@@ -14,28 +24,60 @@ pub enum Command {
         #[command(flatten)]
         listening: Listening,
     },
-    /// Make a bundle from a tracker's history
-    Train {
-        /// Report files: JSON Lines, a report a line
-        #[arg(required = true, value_name = "EXPORT")]
-        exports: Vec<PathBuf>,
-        /// The folder to write. An earlier bundle in it is replaced once training has succeeded
-        #[arg(long, value_name = "BUNDLE")]
-        out: PathBuf,
-        /// How many topics to look for [default: by the number of reports, up to 20]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
-        topics: Option<u8>,
+
+    /// Turn a tracker's exports into a report file
+    #[command(after_help = "Examples:
+  dejabug import jira-*.csv --url 'https://acme.atlassian.net/browse/{id}' --out reports.jsonl
+  dejabug import bugs.csv --map title=Problem --map id=Ref --dates dmy")]
+    Import {
         #[command(flatten)]
-        training: Training,
+        exports: Exports,
+        /// The report file to write [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
     },
-    /// Serve a bundle and its form on this machine
+
+    /// Fetch a live tracker's reports into a report file
+    #[command(
+        after_help = "Tokens come from GITHUB_TOKEN, GH_ENTERPRISE_TOKEN, GITLAB_TOKEN, JIRA_TOKEN (with \
+JIRA_EMAIL on Cloud) or BUGZILLA_API_KEY.
+
+Examples:
+  GITHUB_TOKEN=$(gh auth token) dejabug pull https://github.com/OWNER/REPO --out reports.jsonl
+  dejabug pull https://acme.atlassian.net/browse/KEY --out reports.jsonl
+  dejabug pull 'https://bugs.example.org/buglist.cgi?product=NAME' --out reports.jsonl"
+    )]
+    Pull(Pull),
+
+    /// Make a bundle from a tracker's history
+    #[command(after_help = "Examples:
+  dejabug train reports.jsonl --out bundle
+  dejabug train exports/ --out bundle --new-report https://github.com/OWNER/REPO")]
+    Train(Train),
+
+    /// Bring new, changed and removed reports into a bundle, without training
+    #[command(after_help = "Example:\n  dejabug update bundle reports.jsonl")]
+    Update {
+        /// A folder made by `dejabug train`
+        bundle: PathBuf,
+        #[command(flatten)]
+        exports: Exports,
+        /// The exports are the whole tracker: remove every other report. A pulled file says so itself
+        #[arg(long)]
+        whole: bool,
+    },
+
+    /// Serve a bundle and its site on this machine
+    #[command(after_help = "Example:\n  dejabug serve bundle --port 3000")]
     Serve {
         /// A folder made by `dejabug train`
         bundle: PathBuf,
         #[command(flatten)]
         listening: Listening,
     },
+
     /// Find the reports that a draft may duplicate
+    #[command(after_help = "Example:\n  dejabug check bundle --title 'Crash when saving a large file'")]
     Check {
         /// A folder made by `dejabug train`
         bundle: PathBuf,
@@ -49,6 +91,21 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+
+    /// List the open reports that look like duplicates and are not linked
+    #[command(after_help = "Example:\n  dejabug scan bundle reports.jsonl --csv > suspects.csv")]
+    Scan(Scan),
+
+    /// List a bundle's topics, with their sizes and words
+    Topics {
+        /// A folder made by `dejabug train`
+        bundle: PathBuf,
+    },
+
+    /// Measure dejabug on a tracker: train on its oldest 70%, and replay the rest beside baselines
+    #[command(after_help = "Example:\n  dejabug eval reports.jsonl --html curves.html")]
+    Eval(Eval),
+
     /// Check each report in turn, then add it in memory; prints a JSON result a line
     Replay {
         /// A folder made by `dejabug train`. It is not changed
@@ -59,20 +116,101 @@ pub enum Command {
         #[arg(long)]
         title_only: bool,
     },
-    /// Measure dejabug on a tracker: train on its oldest 70%, and replay the rest beside baselines
-    Eval(Eval),
-    /// List a bundle's topics, with their sizes and words
-    Topics {
-        /// A folder made by `dejabug train`
-        bundle: PathBuf,
-    },
+
+    /// Print a script that completes dejabug's commands in a shell
+    #[command(after_help = "Example:\n  source <(dejabug completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Exports {
+    /// JSON, CSV or XML files from a tracker, or folders of them
+    #[arg(required = true, value_name = "EXPORT")]
+    pub paths: Vec<PathBuf>,
+    /// The export's name for a field: id, title, body, created, status, resolution, duplicate_of,
+    /// labels, url or private
+    #[arg(long, value_name = "FIELD=NAME", help_heading = "Reading exports")]
+    pub map: Vec<Mapping>,
+    /// The address of a report's page, with {id} in it
+    #[arg(long, value_name = "TEMPLATE", value_parser = url_template, help_heading = "Reading exports")]
+    pub url: Option<String>,
+    /// Whether 01/02/2024 has the day first or the month
+    #[arg(long, value_name = "dmy|mdy", help_heading = "Reading exports")]
+    pub dates: Option<DateOrder>,
+    /// Keep the reports of a private repository. Confidential ones are still dropped
+    #[arg(long, help_heading = "Reading exports")]
+    pub private_repository: bool,
+}
+
+fn url_template(text: &str) -> Result<String, &'static str> {
+    let is_template = text.contains("{id}") && (text.starts_with("https://") || text.starts_with("http://"));
+    is_template.then(|| text.to_owned()).ok_or("write it as https://example.org/issues/{id}")
+}
+
+#[derive(Args)]
+pub struct Pull {
+    /// The project's address on GitHub, GitLab, Jira or Bugzilla
+    pub url: String,
+    /// The report file. If an earlier pull wrote it, only what changed is fetched [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// The kind of tracker, where the address does not show it
+    #[arg(long, value_name = "github|gitlab|jira|bugzilla")]
+    pub tracker: Option<Kind>,
+    /// Pull a private repository or project. Confidential reports are still dropped
+    #[arg(long)]
+    pub private_repository: bool,
+}
+
+#[derive(Args)]
+pub struct Train {
+    /// The folder to write. An earlier bundle in it is replaced once training has succeeded
+    #[arg(long, value_name = "BUNDLE")]
+    pub out: PathBuf,
+    /// Where the bundle's form sends a report: the project's address, or any with {title} and {body}
+    /// in it [default: from the reports' addresses]
+    #[arg(long, value_name = "URL")]
+    pub new_report: Option<String>,
+    /// How many topics to look for [default: by the number of reports, up to 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub topics: Option<u8>,
+    /// The size past which the index keeps only the open, the recent and the often duplicated
+    #[arg(long, value_name = "MB", default_value_t = 12.0, value_parser = megabytes)]
+    pub budget: f64,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub exports: Exports,
+}
+
+/// The largest keeps a bundle under the 16 million reports that the index can number.
+fn megabytes(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|size| (0.01..=500.0).contains(size)).ok_or("write a number from 0.01 to 500")
+}
+
+#[derive(Args)]
+pub struct Scan {
+    /// A folder made by `dejabug train`. It is not changed
+    pub bundle: PathBuf,
+    /// The least probability that is listed
+    #[arg(long, value_name = "P", default_value_t = 0.1, value_parser = probability)]
+    pub least: f32,
+    /// Print JSON
+    #[arg(long, conflicts_with = "csv")]
+    pub json: bool,
+    /// Print CSV
+    #[arg(long)]
+    pub csv: bool,
+    #[command(flatten)]
+    pub exports: Exports,
+}
+
+fn probability(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|it| (0.0..=1.0).contains(it)).ok_or("write a number from 0 to 1")
 }
 
 #[derive(Args)]
 pub struct Eval {
-    /// Report files with duplicate links
-    #[arg(required = true, value_name = "EXPORT")]
-    pub exports: Vec<PathBuf>,
     /// Print the figures as JSON
     #[arg(long)]
     pub json: bool,
@@ -84,6 +222,8 @@ pub struct Eval {
     pub ablation: bool,
     #[command(flatten)]
     pub training: Training,
+    #[command(flatten)]
+    pub exports: Exports,
 }
 
 #[derive(Args)]
@@ -96,9 +236,9 @@ pub struct Training {
     seed: u64,
 }
 
-impl From<Training> for Options {
+impl From<Training> for dejabug_trainer::Options {
     fn from(Training { teacher, seed }: Training) -> Self {
-        Self { teacher: Some(teacher).filter(|name| name != "none"), seed, topics: None }
+        Self { teacher: Some(teacher).filter(|name| name != "none"), seed, ..Self::default() }
     }
 }
 

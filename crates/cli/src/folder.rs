@@ -6,11 +6,28 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use dejabug_core::Detector;
-use dejabug_core::bundle::{Bundle, File, Manifest};
+use dejabug_core::bundle::{Bundle, File, Form, Manifest};
+use dejabug_trackers::report_file::replace;
 
-use crate::site::ENTRY_POINTS;
+use crate::site::{self, ENTRY_POINTS};
 
-pub fn manifest(folder: &Path) -> Result<Manifest> {
+/// Opens the bundle, with all its segments.
+pub fn open(folder: &Path) -> Result<Detector> {
+    Ok(Detector::of(&read(folder)?.1)?)
+}
+
+/// Reads the data files, as yet unverified.
+pub fn read(folder: &Path) -> Result<(Manifest, Bundle)> {
+    let manifest = manifest(folder)?;
+    let bundle = Bundle {
+        model: file(folder, &manifest.model)?,
+        ledger: file(folder, &manifest.ledger)?,
+        segments: manifest.segments.iter().map(|name| file(folder, name)).collect::<Result<_>>()?,
+    };
+    Ok((manifest, bundle))
+}
+
+fn manifest(folder: &Path) -> Result<Manifest> {
     if !folder.join(Manifest::NAME).is_file() {
         bail!(
             "{} is not a bundle: it has no {}; make one with `dejabug train`",
@@ -18,25 +35,16 @@ pub fn manifest(folder: &Path) -> Result<Manifest> {
             Manifest::NAME
         );
     }
-    Ok(Manifest::parse(&read(folder, Manifest::NAME)?)?)
+    Ok(Manifest::parse(&file(folder, Manifest::NAME)?.bytes)?)
 }
 
-/// Opens the bundle, with all its segments.
-pub fn open(folder: &Path) -> Result<Detector> {
-    let manifest = manifest(folder)?;
-    let mut detector =
-        Detector::open(&manifest, &read(folder, &manifest.model)?, &read(folder, &manifest.ledger)?)?;
-    for segment in &manifest.segments {
-        detector.add_segment(&read(folder, segment)?)?;
-    }
-    Ok(detector)
-}
-
-pub fn read(folder: &Path, name: &str) -> Result<Vec<u8>> {
+fn file(folder: &Path, name: &str) -> Result<File> {
     let path = folder.join(name);
-    fs::read(&path).map_err(|cause| {
-        dejabug_core::Error::Damaged { file: path.display().to_string(), cause: cause.to_string() }.into()
-    })
+    let damaged = |cause: std::io::Error| dejabug_core::Error::Damaged {
+        file: path.display().to_string(),
+        cause: cause.to_string(),
+    };
+    Ok(File { name: name.to_owned(), bytes: fs::read(&path).map_err(damaged)? })
 }
 
 /// Fails, before any time is spent on training, if a bundle cannot be written to `folder` or would
@@ -45,11 +53,9 @@ pub fn ensure_replaceable(folder: &Path) -> Result<()> {
     let existing = folder.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
     tempfile::tempfile_in(existing)
         .with_context(|| format!("cannot write in {}; give --out another folder", existing.display()))?;
-    let has_model = fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| {
-        entry.file_name().to_str().is_some_and(|name| name.starts_with("model-") && name.ends_with(".bin"))
-    });
+    let has_data = names_in(folder).any(|name| is_data_file(&name));
     let taken = ENTRY_POINTS.into_iter().chain([Manifest::NAME]).find(|name| folder.join(name).exists());
-    if let Some(name) = taken.filter(|_| !has_model && manifest(folder).is_err()) {
+    if let Some(name) = taken.filter(|_| !has_data && manifest(folder).is_err()) {
         bail!(
             "{} is not a bundle, and its {name} would be lost; give --out a folder of its own",
             folder.display()
@@ -58,36 +64,52 @@ pub fn ensure_replaceable(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes a bundle over an earlier one, which stays whole until the new one is.
+/// Writes a bundle and this program's site over an earlier one, which stays whole until the new one is.
 ///
 /// Files named by their hash go first, and disturb nothing. The manifest then switches to them in
-/// one rename. Only what the earlier manifest named is ever deleted.
-pub fn write(folder: &Path, bundle: &Bundle, site: Vec<File>) -> Result<()> {
-    let earlier = self::manifest(folder).ok();
-    let manifest = bundle.manifest(&site);
+/// one rename. Of other files only a bundle's own are deleted: those that the earlier manifest named,
+/// and those of an interrupted run, which may hold a report that has since turned private.
+pub fn write(folder: &Path, bundle: &Bundle, form: Form) -> Result<()> {
+    let (earlier, site) = (manifest(folder).ok(), site::files());
+    let mut names: Vec<String> = site.iter().map(|file| file.name.clone()).collect();
+    if site.is_empty() {
+        names.extend(earlier.iter().flat_map(|it| it.site.clone()));
+    }
+    let manifest = Manifest { site: names, form, ..bundle.manifest() };
     let (entry_points, hashed): (Vec<_>, Vec<_>) =
-        site.into_iter().partition(|it| ENTRY_POINTS.contains(&&*it.name));
+        site.iter().partition(|it| ENTRY_POINTS.contains(&&*it.name));
     let switch = File { name: Manifest::NAME.to_owned(), bytes: manifest.to_bytes() };
 
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    for file in bundle.files().chain(&hashed).chain([&switch]).chain(&entry_points) {
-        replace(folder, file)
-            .with_context(|| format!("cannot write {}", folder.join(&file.name).display()))?;
+    for File { name, bytes } in bundle.files().chain(hashed).chain([&switch]).chain(entry_points) {
+        let path = folder.join(name);
+        if !fs::read(&path).is_ok_and(|there| there == *bytes) {
+            replace(&path, |mut file| file.write_all(bytes))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
     }
-    for name in
-        earlier.iter().flat_map(Manifest::files).filter(|&name| manifest.files().all(|kept| kept != name))
-    {
-        // A file that is left behind, or was already gone, does no harm.
-        let _ = fs::remove_file(folder.join(name));
+    let was_named = |name: &str| earlier.iter().flat_map(Manifest::files).any(|it| it == name);
+    for name in names_in(folder).filter(|name| was_named(name) || is_data_file(name)) {
+        if manifest.files().all(|kept| kept != name) {
+            let path = folder.join(name);
+            fs::remove_file(&path).with_context(|| {
+                format!("the bundle is written, but its old {} cannot be deleted", path.display())
+            })?;
+        }
     }
     Ok(())
 }
 
-fn replace(folder: &Path, file: &File) -> std::io::Result<()> {
-    // Created as any other file is, since a web server could not read a private temporary one.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(&file.bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(folder.join(&file.name))?;
-    Ok(())
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+fn is_data_file(name: &str) -> bool {
+    let is_hash = |hash: &str| hash.len() == 16 && hash.bytes().all(|c| c.is_ascii_hexdigit());
+    let parts = name.strip_suffix(".bin").and_then(|stem| stem.split_once('-'));
+    parts.is_some_and(|(kind, hash)| ["model", "ledger", "segment"].contains(&kind) && is_hash(hash))
 }

@@ -25,7 +25,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("error: {}", terminal::printable(&format!("{error:#}")));
+            terminal::note(format_args!("error: {}", terminal::printable(&format!("{error:#}"))));
             ExitCode::FAILURE
         }
     }

@@ -1,8 +1,6 @@
-use std::io::{Write, stderr};
-
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// Shows training on standard error: a bar on a terminal, and a line for each stage in a log.
+/// Shows training as a bar on standard error, if that is a terminal.
 pub struct Stages(ProgressBar);
 
 impl Stages {
@@ -15,10 +13,6 @@ impl Stages {
 
 impl dejabug_trainer::Progress for Stages {
     fn begin(&self, stage: &str, steps: usize) {
-        if self.0.is_hidden() {
-            // A log that nobody reads any more is no reason to stop.
-            writeln!(stderr(), "{stage}").ok();
-        }
         self.0.reset();
         self.0.set_length(steps as u64);
         self.0.set_message(stage.to_owned());

@@ -3,12 +3,12 @@
 use dejabug_core::bundle::File;
 
 /// The files whose names are fixed. All others are named by their hash.
-pub const ENTRY_POINTS: [&str; 2] = ["dejabug.js", "index.html"];
+pub const ENTRY_POINTS: [&str; 4] = ["dejabug.js", "index.html", "topics.html", "why.html"];
 
 pub const MISSING: &str = "this dejabug was compiled without its web files; build it with scripts/build";
 
 #[derive(rust_embed::Embed)]
-#[folder = "../../web/dist"]
+#[folder = "$DEJABUG_WEB"]
 #[allow_missing = true]
 struct Built;
 

@@ -1,6 +1,8 @@
-use crate::bundle::{self, Manifest};
+use crate::bundle::{self, Bundle, Manifest};
 use crate::index::{Entry, Index};
-use crate::{CheckResult, Device, Draft, Error, Groups, Match, Model, Report, Result, Status, topics};
+use crate::{
+    CheckResult, Device, Draft, Error, Groups, Listing, Match, Model, Report, Result, Status, topics,
+};
 
 /// The share of unknown words from which a title gets no topic.
 const MOSTLY_UNKNOWN: f32 = 0.6;
@@ -10,8 +12,8 @@ pub struct Detector {
     model: Model,
     manifest: Manifest,
     statuses: Vec<Option<Status>>,
-    groups: Groups,
-    index: Index,
+    pub(crate) groups: Groups,
+    pub(crate) index: Index,
     /// How many of the segments have arrived.
     arrived: usize,
 }
@@ -29,6 +31,13 @@ impl Detector {
             statuses: ledger.statuses,
             arrived: 0,
         })
+    }
+
+    /// Opens a whole bundle.
+    pub fn of(bundle: &Bundle) -> Result<Self> {
+        let mut detector = Self::open(&bundle.manifest(), &bundle.model.bytes, &bundle.ledger.bytes)?;
+        bundle.segments.iter().try_for_each(|segment| detector.add_segment(&segment.bytes))?;
+        Ok(detector)
     }
 
     /// Moves the network to another device.
@@ -71,14 +80,17 @@ impl Detector {
         // The vector of words that the tracker has never seen is near some centroid only by chance.
         let is_understood =
             !query.terms.is_empty() && self.index.unknown_share(&query.terms) < MOSTLY_UNKNOWN;
-        let topic = topics::fitting(topics, &query.topic_vector).filter(|_| is_understood);
+        let matched = verdict.matches.iter().map(|&(at, _)| self.index.entry(at).whole_vector());
+        let topic = topics::fitting(topics, &query.topic_vector, matched).filter(|_| is_understood);
         let mut words = verdict.words.into_iter();
         Ok(CheckResult {
             matches: verdict
                 .matches
                 .into_iter()
-                .map(|(closest, probability)| {
-                    self.lead(closest, probability, words.next().unwrap_or_default())
+                .map(|(closest, probability)| Match {
+                    report: self.lead(closest),
+                    probability,
+                    words: words.next().unwrap_or_default(),
                 })
                 .collect(),
             shown: verdict.shown,
@@ -89,21 +101,22 @@ impl Detector {
         })
     }
 
-    /// The match that stands for a group: its original, or the closest report until the original's
+    /// The report that stands for a group: its original, or the closest report until the original's
     /// segment has arrived.
-    fn lead(&self, closest: usize, probability: f32, words: Vec<String>) -> Match {
-        let members = self.groups.members(&closest);
-        let position = if self.index.positions().contains(&members[0]) { members[0] } else { closest };
-        let entry = self.index.entry(position);
-        Match {
-            id: entry.id.clone(),
-            title: entry.title.clone(),
-            url: entry.url.clone(),
+    fn lead(&self, closest: usize) -> Listing {
+        let original = self.groups.original(closest);
+        self.listing(if self.index.positions().contains(&original) { original } else { closest })
+    }
+
+    pub(crate) fn listing(&self, position: usize) -> Listing {
+        let Entry { id, title, url, created, .. } = self.index.entry(position);
+        Listing {
+            id: id.clone(),
+            title: title.clone(),
+            url: url.clone(),
             status: self.statuses[position],
-            created: entry.created,
-            reports: members.len(),
-            probability,
-            words,
+            created: *created,
+            reports: self.groups.members(&position).len(),
         }
     }
 }

@@ -48,6 +48,13 @@ pub struct Triage {
     duplicate_of: Vec<u64>,
 }
 
+impl Triage {
+    /// The same links with another status.
+    pub fn with_status(&self, status: Option<Status>) -> Self {
+        Self { status, ..self.clone() }
+    }
+}
+
 impl From<&Report> for Triage {
     fn from(report: &Report) -> Self {
         Self { status: report.status, duplicate_of: report.duplicate_of.iter().map(|id| hash(id)).collect() }

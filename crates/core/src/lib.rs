@@ -11,6 +11,7 @@
 //! [`Detector`] runs those steps, [`Model`] holds all that training learnt for them, and
 //! [`bundle`] is their stored form. The crate knows no file, network, clock or DOM.
 
+mod atlas;
 pub mod bundle;
 mod detector;
 mod error;
@@ -20,6 +21,7 @@ pub mod index;
 pub mod ledger;
 pub mod model;
 pub mod network;
+mod overview;
 pub mod rank;
 mod report;
 mod result;
@@ -28,10 +30,12 @@ pub mod topics;
 
 pub use burn::tensor::Device;
 
+pub use atlas::{Atlas, Island};
 pub use detector::Detector;
 pub use error::{Error, Result};
 pub use explanation::{AttendedWord, Explanation};
 pub use groups::Groups;
 pub use model::Model;
+pub use overview::TopicSummary;
 pub use report::{Draft, Report, Status};
-pub use result::{CheckResult, Match};
+pub use result::{CheckResult, Listing, Match};

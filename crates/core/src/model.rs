@@ -13,7 +13,7 @@ use crate::{Draft, Result};
 
 /// The share of `θ` in the vector that decides a topic. The rest is the whole text's vector, which
 /// has also seen the body.
-const THETA_WEIGHT: f32 = 0.5;
+const THETA_WEIGHT: f32 = 0.7;
 
 /// The cosine below which two tokens are alike only by chance.
 const CHANCE_LIKENESS: f32 = 0.35;

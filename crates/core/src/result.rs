@@ -23,6 +23,18 @@ pub struct CheckResult {
 /// A report that the draft may duplicate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Match {
+    /// The original of its group.
+    #[serde(flatten)]
+    pub report: Listing,
+    /// The chance that the draft duplicates it.
+    pub probability: f32,
+    /// The words that made it match, if it is shown. They may be from another report of its group.
+    pub words: Vec<String>,
+}
+
+/// What is shown of a report.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
     /// The report's id in its tracker.
     pub id: String,
     /// Its title.
@@ -35,8 +47,4 @@ pub struct Match {
     pub created: Option<Timestamp>,
     /// How often the bug was reported, this report included.
     pub reports: usize,
-    /// The chance that the draft duplicates it.
-    pub probability: f32,
-    /// The words that made it match, if it is shown. They may be from another report of its group.
-    pub words: Vec<String>,
 }

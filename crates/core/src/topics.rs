@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::index::dot;
+use crate::index::{PackedVector, WIDTH, dot, mean_direction};
 
 /// Words that make a topic's name.
 const WORDS_IN_NAME: usize = 3;
@@ -12,8 +12,6 @@ const WORDS_IN_NAME: usize = 3;
 pub struct Topic {
     /// The words that set its titles apart, most telling first.
     pub words: Vec<String>,
-    /// How many reports it had in training.
-    pub size: usize,
     /// The direction of their mean topic vector, of length one.
     pub centroid: Vec<f32>,
     /// The least cosine with the centroid at which a draft belongs to it.
@@ -27,10 +25,35 @@ impl Topic {
     }
 }
 
-/// The number of the topic that a unit vector belongs to, if it is near enough to any.
-pub fn fitting(topics: &[Topic], vector: &[f32]) -> Option<usize> {
-    let (number, cosine) = nearest(topics.iter().map(|topic| &topic.centroid[..]), vector)?;
-    (cosine >= topics[number].reach).then_some(number)
+/// The number of a draft's topic, given the vectors of its matches, if it is near enough to any.
+pub fn fitting<'a>(
+    topics: &[Topic],
+    vector: &[f32],
+    matches: impl Iterator<Item = &'a PackedVector>,
+) -> Option<usize> {
+    let centroids = || topics.iter().map(|topic| &topic.centroid[..]);
+    let (number, cosine) = nearest(centroids(), vector)?;
+    let (best, _) = nearest(centroids(), &among(vector, matches))?;
+    (cosine >= topics[number].reach).then_some(best)
+}
+
+/// A topic vector drawn towards the reports like it, each as far as it is alike. What they have in
+/// common is the topic, and the rest is each one's own bug.
+pub fn among<'a>(vector: &[f32], neighbours: impl Iterator<Item = &'a PackedVector>) -> Vec<f32> {
+    let (text, theta) = vector.split_at(WIDTH);
+    let weighted = neighbours.map(PackedVector::direction).map(|it| {
+        let weight = dot(&it, text).max(0.0);
+        it.map(|x| weight * x).to_vec()
+    });
+    let length = dot(text, text).sqrt();
+    let direction = mean_direction(weighted.chain([text.to_vec()]), WIDTH);
+    direction.into_iter().map(|x| length * x).chain(theta.iter().copied()).collect()
+}
+
+/// The number of the topic that a report with this unit vector is filed under. Unlike a draft, it
+/// always has one.
+pub fn nearest_topic(topics: &[Topic], vector: &[f32]) -> Option<u8> {
+    nearest(topics.iter().map(|topic| &topic.centroid[..]), vector)?.0.try_into().ok()
 }
 
 /// The number of the unit centroid that is nearest to a unit vector, and their cosine.

@@ -1,13 +1,20 @@
 use std::fmt;
+use std::sync::Arc;
 
 /// Why a file could not be read as reports.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
-    #[error("cannot read {file}: {cause}; give the path of a report file")]
+    #[error("cannot read {file}: {cause}; give the path of an export")]
     Unreadable { file: String, cause: std::io::Error },
 
-    #[error("{file} is not UTF-8 text; unpack it if it is compressed, or save it as UTF-8")]
+    #[error("{file} holds no JSON, CSV or XML file; give the path of an export")]
+    NoExports { file: String },
+
+    #[error("{file} is over {} GB; export the tracker in parts, and give them all", crate::LARGEST_FILE >> 30)]
+    TooLarge { file: String },
+
+    #[error("{file} is not UTF-8 text; unpack it if it is compressed, or save it as CSV in UTF-8")]
     NotText { file: String },
 
     #[error("{file} is empty; export the tracker's reports again")]
@@ -17,22 +24,30 @@ pub enum Error {
     Malformed { place: Place, cause: String },
 
     #[error(
-        "{place}: the id {id:?} was already used in {first}; keep one of the two, or give each its own id"
+        "{place}: the id {id:?} was already used in {first}; keep one of the two, read one tracker at a time, \
+         or name a unique field with --map id=NAME"
     )]
     RepeatedId { id: String, first: Place, place: Place },
 }
 
-/// A line of a file.
+/// Where a record is.
 #[derive(Clone, Debug)]
 pub struct Place {
-    /// The file's path.
-    pub file: String,
-    /// The line's number, from one.
-    pub line: usize,
+    pub(crate) file: Arc<str>,
+    /// `line`, `row` or `record`.
+    pub(crate) unit: &'static str,
+    /// From one.
+    pub(crate) number: usize,
+}
+
+impl Place {
+    pub(crate) fn error(&self, cause: impl ToString) -> Error {
+        Error::Malformed { place: self.clone(), cause: cause.to_string() }
+    }
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}, line {}", self.file, self.line)
+        write!(formatter, "{}, {} {}", self.file, self.unit, self.number)
     }
 }

@@ -9,7 +9,10 @@ use dejabug_trainer::{Options, Teacher, ranking};
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (out, files) = arguments.split_first().ok_or("usage: default_ranker OUT REPORT_FILE...")?;
-    let trackers = files.iter().map(|file| dejabug_trackers::read(&[file])).collect::<Result<Vec<_>, _>>()?;
+    let trackers = files
+        .iter()
+        .map(|file| dejabug_trackers::read(&[file], &Default::default()).map(|it| it.reports))
+        .collect::<Result<Vec<_>, _>>()?;
     let options = Options { teacher: Some(Teacher::DEFAULT.to_owned()), ..Options::default() };
     Ok(std::fs::write(out, ranking::fit_default(&trackers, &options, &())?)?)
 }

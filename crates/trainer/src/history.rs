@@ -4,9 +4,11 @@ use rayon::prelude::*;
 
 use crate::{Error, FEWEST_REPORTS, Result};
 
-/// The share of the duplicates, from the oldest, whose links teach the network. The ranker is fitted
-/// on the rest: on links that the network had seen, it would learn to trust the network too much.
-const NETWORK_SHARE: f64 = 0.5;
+/// The share of the duplicates, from the newest, whose links are kept from the network. The ranker is
+/// fitted on them: on links that the network had seen, it would learn to trust the network too much.
+const HELD_OUT_SHARE: f64 = 0.25;
+/// On a tracker with few links they are up to a half, to reach the number that sets the levels well.
+const FEWEST_HELD_OUT: usize = 400;
 
 /// A tracker's reports, cleaned and grouped. Everything is indexed by position, oldest first.
 pub struct History<'a> {
@@ -36,8 +38,9 @@ impl<'a> History<'a> {
             Self { reports, template, texts, terms, groups: Groups::from_links(reports), held_out: 0 };
         let duplicates: Vec<usize> =
             (0..reports.len()).filter(|&at| history.groups.has_earlier(at)).collect();
-        history.held_out =
-            duplicates.get((duplicates.len() as f64 * NETWORK_SHARE) as usize).map_or(0, |&at| at);
+        let count = duplicates.len();
+        let held_out = ((count as f64 * HELD_OUT_SHARE) as usize).max(FEWEST_HELD_OUT.min(count.div_ceil(2)));
+        history.held_out = duplicates.get(count - held_out).map_or(0, |&at| at);
         Ok(history)
     }
 

@@ -4,6 +4,7 @@
 //! from the tracker's links, indexes every report with it, finds the topics, and fits the ranker
 //! by replaying the newest part of the history.
 
+pub mod budget;
 mod encoded;
 mod error;
 pub mod evaluation;
@@ -15,6 +16,7 @@ pub mod ranking;
 mod student;
 mod teacher;
 mod topics;
+pub mod upkeep;
 mod vocabulary;
 
 use dejabug_core::bundle::{self, Bundle, segment};
@@ -45,6 +47,8 @@ pub struct Options {
     pub seed: u64,
     /// How many topics to look for. By default it follows the number of reports.
     pub topics: Option<usize>,
+    /// How many of the tracker's reports the [`budget`] left out.
+    pub left_out: usize,
 }
 
 /// A bundle, and what went into it.
@@ -64,15 +68,18 @@ pub struct Trained {
 
 /// Trains on reports that come oldest first.
 pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> Result<Trained> {
-    let (history, encoded, mut random) = learn(reports, options, progress)?;
+    let (history, mut encoded, mut random) = learn(reports, options, progress)?;
     let cases = ranking::Cases::replay(&history, &encoded, None, &mut random, progress)?;
     let (ranker, validation) = ranking::adapt(&cases, &mut random, progress)?;
     let topics = topics::find(reports, &encoded.queries, options.topics, &mut random, progress);
 
+    encoded::file_under(&topics, &mut encoded.entries, &encoded.queries);
+    let mut ledger = Ledger::of(reports);
+    ledger.drift.left_out = options.left_out;
     let segments = encoded.entries.par_chunks(segment::REPORTS).map(segment::seal).collect();
     let model = Model { reader: encoded.reader, ranker, topics };
     Ok(Trained {
-        bundle: Bundle::new(bundle::model::seal(&model)?, &Ledger::of(reports), segments),
+        bundle: Bundle::new(bundle::model::seal(&model)?, &ledger, segments),
         groups: history.groups.iter().count(),
         topics: model.topics.len(),
         validation,

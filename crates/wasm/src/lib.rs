@@ -7,22 +7,24 @@
 #[cfg(feature = "webgpu")]
 pub mod gpu;
 
-use dejabug_core::Detector;
 use dejabug_core::bundle::Manifest;
+use dejabug_core::{Atlas, Detector, Island, TopicSummary};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Float32Array;
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str = include_str!("types.d.ts");
+const TYPES: &str =
+    r#"import type { CheckResult, Draft, Explanation, Listing, Manifest, Overview } from "../../src/types";"#;
 
 #[wasm_bindgen(start)]
 fn report_panics() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&format!("dejabug: {panic}").into())));
 }
 
-/// The files that a manifest names. Throws if it is damaged or of a newer format.
-#[wasm_bindgen(js_name = bundleFiles, unchecked_return_type = "BundleFiles")]
-pub fn bundle_files(manifest: &[u8]) -> Result<JsValue, JsError> {
+/// Reads a manifest. Throws if it is damaged or of a newer format.
+#[wasm_bindgen(js_name = readManifest, unchecked_return_type = "Manifest")]
+pub fn read_manifest(manifest: &[u8]) -> Result<JsValue, JsError> {
     to_js(&Manifest::parse(manifest)?)
 }
 
@@ -61,6 +63,39 @@ impl Engine {
         #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
     ) -> Result<JsValue, JsError> {
         to_js(&self.0.check(&serde_wasm_bindgen::from_value(draft)?).await?)
+    }
+
+    /// Draws both attentions over the words of two titles.
+    #[wasm_bindgen(unchecked_return_type = "Explanation")]
+    pub async fn explain(&self, title: String, other: String) -> Result<JsValue, JsError> {
+        to_js(&self.0.model().reader.explain([&title, &other]).await?)
+    }
+
+    /// The topics, and a map of the reports.
+    #[wasm_bindgen(unchecked_return_type = "Overview")]
+    pub fn overview(&self) -> Result<JsValue, JsError> {
+        #[derive(Serialize)]
+        struct Overview<Span> {
+            topics: Vec<TopicSummary>,
+            span: Span,
+            islands: Vec<Island>,
+            #[serde(with = "serde_wasm_bindgen::preserve")]
+            points: Float32Array,
+        }
+        let Atlas { islands, points } = self.0.atlas();
+        to_js(&Overview { topics: self.0.topics(), span: self.0.span(), islands, points: points[..].into() })
+    }
+
+    /// The report with this id, and then the others of its duplicate group.
+    #[wasm_bindgen(unchecked_return_type = "Listing[]")]
+    pub fn group(&self, id: &str) -> Result<JsValue, JsError> {
+        to_js(&self.0.group(id))
+    }
+
+    /// The report that is this point of the map.
+    #[wasm_bindgen(js_name = reportAt, unchecked_return_type = "Listing | null")]
+    pub fn report_at(&self, point: usize) -> Result<JsValue, JsError> {
+        to_js(&self.0.report_at(point))
     }
 }
 

@@ -45,7 +45,8 @@ async fn assert_agrees_with_native(detector: &Detector, backend: &str) {
     assert!(!answers.is_empty());
     let mut largest = 0f32;
     for (draft, native, native_inspection) in answers {
-        let inspection = detector.model().reader.inspect(&draft, &native.matches[0].title).await.unwrap();
+        let inspection =
+            detector.model().reader.inspect(&draft, &native.matches[0].report.title).await.unwrap();
         let mut gaps = vec![inspection.distance(&native_inspection)];
 
         let mut result = detector.check(&draft).await.unwrap();

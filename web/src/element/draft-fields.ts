@@ -1,5 +1,8 @@
 import type { Draft } from "../types";
-import { findFields, listen } from "./find-fields";
+import { findFields, isField, listen } from "./find-fields";
+
+/** A busy page changes all the time, and is looked at no more often than this. */
+const SETTLING_MS = 150;
 
 interface Listener {
   onFocus(): void;
@@ -18,31 +21,55 @@ export class DraftFields {
     this.#host = host;
   }
 
-  /** Calls `onDraft` when the text has changed, and at once if the fields are prefilled. */
+  /**
+   * Calls `onDraft` when the text has changed, and at once if the title is prefilled. A body that is
+   * filled before anyone has touched the form is its template, and no reason for a download.
+   */
   watch(signal: AbortSignal, listener: Listener): void {
     let last: Draft = { title: "", body: "" };
+    let isTouched = false;
+    let isComposing = false;
     const read = () => {
-      if (signal.aborted) return;
+      if (signal.aborted || isComposing) return;
       const draft = { title: this.#text("title-field"), body: this.#text("body-field") };
-      if (draft.title === last.title && draft.body === last.body) return;
+      isTouched ||= draft.title !== "";
+      if (!isTouched || (draft.title === last.title && draft.body === last.body)) return;
       last = draft;
       listener.onDraft(draft);
     };
-
-    listen(this.#host, ["focusin"], signal, (event) => {
-      if (!this.#isTarget(event)) return;
+    const touch = () => {
+      isTouched = true;
       listener.onFocus();
-      // A script can fill a field without an event.
       read();
-    });
-    listen(this.#host, ["input", "change", "compositionend"], signal, (event) => {
-      if (this.#isTarget(event) && !(event as InputEvent).isComposing) read();
+    };
+
+    listen(this.#host, ["focusin", "input", "change", "compositionend"], signal, (event) => {
+      if (!this.#isTarget(event)) return;
+      isComposing = (event as InputEvent).isComposing === true;
+      touch();
     });
     // The fields are cleared only after the event.
     listen(this.#host, ["reset"], signal, () => setTimeout(read));
 
-    if (this.#fields().some((field) => field.matches(":focus-within"))) listener.onFocus();
-    read();
+    // Frameworks add, fill and empty fields without any event.
+    let isSettling = false;
+    const page = new MutationObserver(() => {
+      if (isSettling) return;
+      isSettling = true;
+      setTimeout(() => {
+        isSettling = false;
+        read();
+      }, SETTLING_MS);
+    });
+    page.observe(this.#host.getRootNode(), {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["value"],
+    });
+    signal.addEventListener("abort", () => page.disconnect());
+
+    if (this.#fields().some((field) => field.matches(":focus-within"))) touch();
+    else read();
   }
 
   #fields(): HTMLElement[] {
@@ -60,5 +87,5 @@ export class DraftFields {
 
 function textOf(field: HTMLElement): string {
   // biome-ignore lint/performance/useDomNodeTextContent: textContent runs an editor's lines together
-  return "value" in field ? String(field.value) : field.innerText;
+  return isField(field) ? String(field.value) : field.innerText;
 }

@@ -1,8 +1,11 @@
 import type { Detector } from "../detector";
-import type { Result } from "../types";
+import type { Draft, Match, Result } from "../types";
 import { DraftFields, isEmpty } from "./draft-fields";
+import { findFields, isField, setValue } from "./find-fields";
 import { LatestCheck } from "./latest-check";
 import { sharedDetector } from "./shared-detector";
+import { type Strings, Wording } from "./strings";
+import { SubmitHold } from "./submit-hold";
 import { TopicField } from "./topic-field";
 import { View } from "./view";
 
@@ -12,23 +15,50 @@ declare global {
   }
   interface GlobalEventHandlersEventMap {
     "dejabug:result": CustomEvent<Result>;
+    "dejabug:follow": CustomEvent<Match>;
     "dejabug:error": CustomEvent<Error>;
   }
 }
 
-/** `<deja-bug>`: watches a form's fields and shows the reports that the draft resembles. */
-export class DejaBugElement extends HTMLElement {
-  static observedAttributes = ["title-field", "body-field", "bundle", "backend"];
+// So that a server which renders the page can import this.
+const Base = globalThis.HTMLElement ?? Object;
 
-  readonly #view = new View(this.attachShadow({ mode: "open" }));
+/** `<deja-bug>`: watches a form's fields and shows the reports that the draft resembles. */
+export class DejaBugElement extends Base {
+  static observedAttributes = ["title-field", "body-field", "bundle", "backend", "strings"];
+
+  readonly #hold = new SubmitHold(this);
   readonly #topic = new TopicField(this);
+  readonly #view = new View(this.attachShadow({ mode: "open" }), (match) => {
+    this.#hold.markSeen();
+    this.#fire("dejabug:follow", match);
+  });
   #connection?: AbortController;
 
+  /** The strings that replace the element's own. The attribute holds them as JSON. */
+  get strings(): Partial<Strings> | undefined {
+    return JSON.parse(this.getAttribute("strings") ?? "null") ?? undefined;
+  }
+
+  set strings(strings: Partial<Strings> | string | undefined) {
+    this.setAttribute(
+      "strings",
+      typeof strings === "string" ? strings : JSON.stringify(strings ?? null),
+    );
+  }
+
   connectedCallback(): void {
+    // A property that was set before the element was defined hides the accessor.
+    if (Object.hasOwn(this, "strings")) {
+      const { strings } = this;
+      Reflect.deleteProperty(this, "strings");
+      this.strings = strings;
+    }
     this.#connection?.abort();
     this.#connection = new AbortController();
-    this.#view.showIdle();
     try {
+      this.#view.wording = new Wording(this.strings, this.closest<HTMLElement>("[lang]")?.lang);
+      this.#view.showIdle();
       this.#watch(this.#connection.signal);
     } catch (error) {
       this.#connection.abort();
@@ -52,7 +82,9 @@ export class DejaBugElement extends HTMLElement {
       return checks;
     };
 
+    this.#pass([]);
     this.#topic.watch(signal);
+    this.#hold.watch(signal, () => this.#view.noteHold());
     new DraftFields(this).watch(signal, {
       onFocus: start,
       onDraft: (draft) => {
@@ -67,12 +99,7 @@ export class DejaBugElement extends HTMLElement {
   #start(signal: AbortSignal): LatestCheck {
     const detector = sharedDetector(this.getAttribute("bundle"), this.getAttribute("backend"));
     const checks = new LatestCheck(detector, signal, {
-      onResult: (result, draft) => {
-        if (isEmpty(draft)) this.#view.showIdle();
-        else this.#view.showResult(result);
-        this.#topic.suggest(result.topic_name);
-        this.#fire("dejabug:result", result);
-      },
+      onResult: (result, draft) => this.#show(result, draft),
       onError: (error) => this.#fail(error),
     });
 
@@ -87,8 +114,24 @@ export class DejaBugElement extends HTMLElement {
     return checks;
   }
 
+  #show(result: Result, draft: Draft): void {
+    if (isEmpty(draft)) this.#view.showIdle();
+    else this.#view.showResult(result);
+    this.#topic.suggest(result.topic_name);
+    this.#pass(result.matches.slice(0, result.shown), result.warn);
+    this.#fire("dejabug:result", result);
+  }
+
+  /** Hands what is shown on to the form. */
+  #pass(matches: Match[], isWarning = false): void {
+    this.#hold.setWarning(isWarning);
+    const ids = matches.map(({ id }) => id).join(", ");
+    for (const field of findFields(this, "matches-field").filter(isField)) setValue(field, ids);
+  }
+
   #fail(error: unknown): void {
     this.#view.showUnavailable();
+    this.#hold.setWarning(false);
     this.#report(error);
   }
 

@@ -22,3 +22,17 @@ export function listen(
     host.getRootNode().addEventListener(type, listener, { signal, capture: true });
   }
 }
+
+export type Field = HTMLElement & { value: string };
+
+export function isField(element: HTMLElement): element is Field {
+  return "value" in element;
+}
+
+/** Sets a field's value as typing would, so that the page's framework hears of it. */
+export function setValue(field: Field, value: string): void {
+  if (field.value === value) return;
+  // React wraps the instance's setter, and ignores the events of a value set through it.
+  Reflect.set(Object.getPrototypeOf(field), "value", value, field);
+  for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+}

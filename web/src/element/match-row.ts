@@ -1,27 +1,29 @@
-import type { Match } from "../types";
+import type { Listing, Match } from "../types";
 import { part } from "./dom";
-import { strings } from "./strings";
+import { displayId, type Wording } from "./strings";
 
-const DAY_MS = 86_400_000;
-const DAYS_IN = [
-  ["year", 365.25],
-  ["month", 30.44],
-  ["day", 1],
-] as const;
-
-export function matchRow(match: Match): HTMLLIElement {
+export function matchRow(match: Match, wording: Wording): HTMLLIElement {
   const facts = part("div", "facts");
-  if (match.status) {
-    facts.append(part("span", `status ${match.status}`, strings.status[match.status]));
+  if (match.status) facts.append(part("span", `status ${match.status}`, wording.say(match.status)));
+  facts.append(part("bdi", "id", displayId(match.id)));
+  if (match.created) {
+    facts.append(
+      Object.assign(part("time", "age", wording.age(match.created)), { dateTime: match.created }),
+    );
   }
-  facts.append(part("bdi", "id", strings.id(match.id)));
-  if (match.created) facts.append(age(match.created));
-  facts.append(part("span", "reports", strings.timesReported(match.reports)));
-  return part("li", "match", title(match), facts);
+  facts.append(part("span", "reports", wording.say("timesReported", { count: match.reports })));
+
+  // The words are those of the group's closest report, which need not be the one that is shown.
+  const { pieces, absent } = marked(match.title, match.words);
+  if (absent.length > 0) {
+    const words = absent.flatMap((word) => [" ", part("mark", "word", word)]);
+    facts.append(part("bdi", "words", wording.say("alsoMatched"), ...words));
+  }
+  return part("li", "match", linked(match, part("bdi", "title-text", ...pieces)), facts);
 }
 
-function title({ title, url }: Match): HTMLElement {
-  const text = part("bdi", "title-text", title);
+/** A link to the report, if it has an http(s) address. */
+export function linked({ url }: Listing, text: Node | string): HTMLElement {
   if (!url || !/^https?:\/\//i.test(url)) return part("span", "title", text);
 
   // A new tab, or following the link would lose the draft.
@@ -29,9 +31,15 @@ function title({ title, url }: Match): HTMLElement {
   return Object.assign(part("a", "title", text), link);
 }
 
-function age(created: string): HTMLTimeElement {
-  const days = (Date.now() - Date.parse(created)) / DAY_MS;
-  const largest = DAYS_IN.find(([, length]) => days >= length);
-  const text = largest ? strings.age(Math.floor(days / largest[1]), largest[0]) : strings.today;
-  return Object.assign(part("time", "age", text), { dateTime: created });
+function marked(title: string, words: string[]): { pieces: (Node | string)[]; absent: string[] } {
+  const absent = new Set(words);
+  const pieces = title.split(/(\s+)/).flatMap((chunk) => {
+    const [, before = "", word = "", after = ""] =
+      chunk.match(/^([^\p{L}\p{N}]*)(.*?)([^\p{L}\p{N}]*)$/su) ?? [];
+    const found = words.find((other) => other.toLowerCase() === word.toLowerCase());
+    if (!found) return chunk;
+    absent.delete(found);
+    return [before, part("mark", "word", word), after];
+  });
+  return { pieces, absent: [...absent] };
 }

@@ -1,33 +1,78 @@
-// Everything that the element says to a reporter.
+// Everything that the element says to a reporter. A name in braces is filled in.
 
-const relativeTime = new Intl.RelativeTimeFormat("en");
+/** By the page's plural categories, of which `other` serves for any that is left out. */
+export type Plural = { other: string } & { [Category in Intl.LDMLPluralRule]?: string };
 
-export const strings = {
+const ENGLISH = {
   idle: "Has it been reported before?",
   idleDetail: "Similar reports appear here as you type. The search runs on your device.",
   busy: "Looking for similar reports…",
   none: "No similar reports",
   noneDetail: "Nothing like this has turned up so far. Carry on.",
-  similar: (count: number) => (count === 1 ? "1 similar report" : `${count} similar reports`),
+  similar: { one: "1 similar report", other: "{count} similar reports" } as Plural | string,
   warning: "This may already be reported",
+  held: "Have a look at this first. If yours is different, send it again.",
   unavailable: "Similar reports are unavailable",
   unavailableDetail: "You can write and send your report as usual.",
 
-  advice: {
-    open: (id: string) => `${id} is still open. If it is your bug, add your details there.`,
-    fixed: (id: string) => `${id} was fixed. Update first, and report it anyway if it is back.`,
-    closed: (id: string) => `${id} was closed. See why, and report it anyway if yours differs.`,
-    duplicate: (id: string) => `${id} was marked as a duplicate. See where it leads.`,
-    unknown: (id: string) => `Have a look at ${id} before you send yours.`,
-  },
-  status: { open: "Open", fixed: "Fixed", closed: "Closed", duplicate: "Duplicate" },
+  openAdvice: "{id} is still open. If it is your bug, add your details there.",
+  fixedAdvice: "{id} was fixed. Update first, and report it anyway if it is back.",
+  closedAdvice: "{id} was closed. See why, and report it anyway if it is back or yours differs.",
+  duplicateAdvice: "{id} was marked as a duplicate. See where it leads.",
+  unknownAdvice: "Have a look at {id} before you send yours.",
+  open: "Open",
+  fixed: "Fixed",
+  closed: "Closed",
+  duplicate: "Duplicate",
 
   list: "Similar reports",
-  id: (id: string) => (/^\d+$/.test(id) ? `#${id}` : id),
-  age: (count: number, unit: Intl.RelativeTimeFormatUnit) => relativeTime.format(-count, unit),
-  today: "today",
-  timesReported: (count: number) => (count === 1 ? "reported once" : `reported ${count} times`),
+  timesReported: { one: "reported once", other: "reported {count} times" } as Plural | string,
+  alsoMatched: "also as",
   topic: "Topic",
   incomplete: "Loading older reports…",
   lostSegment: "Older reports are missing",
 };
+
+export type Strings = typeof ENGLISH;
+
+const DAY_MS = 86_400_000;
+const DAYS_IN = [
+  ["year", 365.25],
+  ["month", 30.44],
+  ["day", 1],
+] as const;
+
+/** The strings of one element, in one language. */
+export class Wording {
+  readonly #strings: Strings;
+  readonly #language: string;
+
+  /** Without strings of the page's own, dates and plurals stay English too. */
+  constructor(replaced?: Partial<Strings>, language?: string) {
+    this.#strings = { ...ENGLISH, ...replaced };
+    // Servers write pt_BR, which Intl refuses.
+    this.#language =
+      Intl.getCanonicalLocales((replaced && language?.replace("_", "-")) || "en")[0] ?? "en";
+  }
+
+  say(name: keyof Strings, values: { id?: string; count?: number } = {}): string {
+    const forms = this.#strings[name];
+    const category = () => new Intl.PluralRules(this.#language).select(values.count ?? 0);
+    const text = typeof forms === "string" ? forms : (forms[category()] ?? forms.other);
+    return text.replace(/\{(id|count)\}/g, (_, key: "id" | "count") => `${values[key]}`);
+  }
+
+  age(created: string): string {
+    const days = (Date.now() - Date.parse(created)) / DAY_MS;
+    const [unit, length] = DAYS_IN.find(([, length]) => days >= length) ?? ["day", Infinity];
+    const numeric = unit === "day" ? "auto" : "always";
+    return new Intl.RelativeTimeFormat(this.#language, { numeric }).format(
+      -Math.floor(Math.max(days, 0) / length),
+      unit,
+    );
+  }
+}
+
+export function displayId(id: string): string {
+  return /^\d+$/.test(id) ? `#${id}` : id;
+}

@@ -1,6 +1,4 @@
-import { findFields, listen } from "./find-fields";
-
-type Field = HTMLElement & { value: string };
+import { type Field, findFields, isField, listen, setValue } from "./find-fields";
 
 /** The form's topic field. It takes suggestions until the reporter gives it a value. */
 export class TopicField {
@@ -34,19 +32,13 @@ export class TopicField {
     const replaced = standing?.replaced ?? field.value;
     const value = (topic && valueFor(field, topic)) || replaced;
     this.#suggestion = { value, replaced };
-    if (value !== field.value) this.#write(field, value);
+    this.#writing = true;
+    setValue(field, value);
+    this.#writing = false;
   }
 
   #field(): Field | undefined {
-    return findFields(this.#host, "topic-field").find((field): field is Field => "value" in field);
-  }
-
-  #write(field: Field, value: string): void {
-    // React wraps the instance's setter, and ignores the events of a value set through it.
-    Reflect.set(Object.getPrototypeOf(field), "value", value, field);
-    this.#writing = true;
-    for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
-    this.#writing = false;
+    return findFields(this.#host, "topic-field").find(isField);
   }
 }
 

@@ -1,5 +1,6 @@
 import { messageOf } from "../errors";
-import type { Backend, Draft, Result } from "../types";
+import type { Calls } from "../protocol";
+import type { Backend, Draft, Explanation, Listing, Overview, Result } from "../types";
 import { adapterKind } from "./adapter";
 import { type Build, type Engine, webGpuBuild } from "./builds";
 import type { Bundle } from "./bundle";
@@ -7,7 +8,7 @@ import { medianCheckTime } from "./timing";
 import { guard, throwIfTrapped } from "./traps";
 
 /** Answers on WebGPU while that works, with the CPU always ready behind it. */
-export class Backends {
+export class Backends implements Calls {
   readonly #cpu: Engine;
   #gpu?: Engine;
   #queue: Promise<unknown> = Promise.resolve();
@@ -38,6 +39,30 @@ export class Backends {
     });
   }
 
+  explain(title: string, other: string): Promise<Explanation> {
+    return this.#inTurn(() => guard(this.#cpu.explain(title, other)));
+  }
+
+  overview(): Promise<Overview> {
+    return this.#inTurn(async () => this.#cpu.overview());
+  }
+
+  group(id: string): Promise<Listing[]> {
+    return this.#inTurn(async () => this.#cpu.group(id));
+  }
+
+  reportAt(point: number): Promise<Listing | null> {
+    return this.#inTurn(async () => this.#cpu.reportAt(point));
+  }
+
+  /** Frees the engines once the calls under way have ended. */
+  close(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#cpu.free();
+      this.#gpu?.free();
+    });
+  }
+
   addSegment(segment: Uint8Array): Promise<void> {
     return this.#inTurn(async () => {
       this.#cpu.addSegment(segment);
@@ -49,28 +74,35 @@ export class Backends {
     });
   }
 
-  /** Never rejects. Checks go on meanwhile, but no segment may be added until it resolves. */
-  async tryWebGpu(bundle: Bundle, choice: "auto" | "webgpu"): Promise<void> {
+  /**
+   * Never rejects. Checks go on meanwhile, but no segment may be added until it resolves. WebGPU has
+   * `lost` if its build came and was wrong or slow.
+   */
+  async tryWebGpu(bundle: Bundle, choice: "auto" | "webgpu"): Promise<"won" | "lost" | "untried"> {
+    let build: Build | undefined;
     try {
       const adapter = await adapterKind();
       if (choice === "auto" && adapter !== "hardware") {
         console.debug("dejabug: staying on the CPU: no hardware adapter");
-        return;
+        return "untried";
       }
       if (adapter === "none") throw new Error("this browser offers no adapter");
 
-      const gpu = await openEngine(await webGpuBuild(), bundle, "webgpu");
+      build = await webGpuBuild();
+      const gpu = await openEngine(build, bundle, "webgpu");
       if (choice === "auto" && (await this.#isSlowerThanCpu(gpu))) {
         gpu.free();
         console.debug("dejabug: staying on the CPU: WebGPU is slower on this device");
-        return;
+        return "lost";
       }
       await this.#inTurn(async () => {
         this.#gpu = gpu;
       });
       console.debug("dejabug: WebGPU takes over");
+      return "won";
     } catch (error) {
       this.#giveUpGpu(error);
+      return build ? "lost" : "untried";
     }
   }
 

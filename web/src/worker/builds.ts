@@ -1,19 +1,19 @@
 // The two builds of the wasm crate. They have one API.
 
-import initCpu, { bundleFiles, Engine } from "../../wasm/cpu/dejabug_wasm.js";
+import initCpu, { Engine, readManifest } from "../../wasm/cpu/dejabug_wasm.js";
+import { download } from "../download";
 import { messageOf } from "../errors";
-import { download } from "./download";
 
 export type { Engine };
 
 export interface Build {
   default: typeof initCpu;
-  bundleFiles: typeof bundleFiles;
+  readManifest: typeof readManifest;
   Engine: typeof Engine;
 }
 
 export function cpuBuild(): Promise<Build> {
-  return start({ default: initCpu, bundleFiles, Engine }, CPU_WASM_FILE);
+  return start({ default: initCpu, readManifest, Engine }, CPU_WASM_FILE);
 }
 
 export function webGpuBuild(): Promise<Build> {

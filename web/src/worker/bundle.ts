@@ -1,5 +1,5 @@
+import { download } from "../download";
 import type { Build } from "./builds";
-import { download } from "./download";
 
 /** The files of a bundle that have arrived. */
 export interface Bundle {
@@ -16,7 +16,7 @@ export async function downloadBundle(
   manifest: Uint8Array,
   build: Build,
 ): Promise<{ bundle: Bundle; olderSegments: URL[] }> {
-  const files = build.bundleFiles(manifest);
+  const files = build.readManifest(manifest);
   const segmentUrls = files.segments.map((name) => new URL(name, folder));
   const [model, ledger, ...segments] = await Promise.all([
     download(new URL(files.model, folder)),
@@ -24,4 +24,17 @@ export async function downloadBundle(
     ...segmentUrls.slice(0, 1).map((url) => download(url)),
   ]);
   return { bundle: { manifest, model, ledger, segments }, olderSegments: segmentUrls.slice(1) };
+}
+
+/** Downloads in order, with the next one under way while each is used. */
+export async function* inOrder(urls: URL[]): AsyncGenerator<Uint8Array> {
+  let next: Promise<Uint8Array> | undefined;
+  for (const [at, url] of urls.entries()) {
+    const bytes = await (next ?? download(url));
+    const following = urls[at + 1];
+    next = following && download(following);
+    // Its failure is met when it is its turn.
+    next?.catch(() => {});
+    yield bytes;
+  }
 }

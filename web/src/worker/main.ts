@@ -1,54 +1,79 @@
+import { downloadManifest } from "../download";
 import { messageOf } from "../errors";
-import type { FromWorker, ToWorker } from "../protocol";
-import type { BackendChoice, Draft } from "../types";
+import type { FromWorker, Port, ToWorker } from "../protocol";
+import type { BackendChoice } from "../types";
 import { Backends } from "./backends";
-import { cpuBuild } from "./builds";
-import { downloadBundle } from "./bundle";
-import { download } from "./download";
+import { type Build, cpuBuild } from "./builds";
+import { downloadBundle, inOrder } from "./bundle";
+import { catchTraps } from "./traps";
 
-let backends: Backends | undefined;
+/** Deploys that one load will follow. */
+const MOST_DEPLOYS = 3;
 
-addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  if (data.type === "load") {
-    load(data.bundle, data.backend).catch((error) =>
-      send({ type: "load-failed", message: messageOf(error) }),
-    );
-  } else {
-    check(data.id, data.draft).catch((error) =>
-      send({ type: "check-failed", id: data.id, message: messageOf(error) }),
-    );
-  }
-});
-
-function send(message: FromWorker): void {
-  postMessage(message);
+if (!("document" in globalThis)) {
+  catchTraps();
+  serve(globalThis as Port);
 }
 
-async function load(folder: string, choice: BackendChoice): Promise<void> {
-  // The manifest is the one data file that keeps its name from one deploy to the next.
-  const [manifest, cpu] = await Promise.all([
-    download(new URL("manifest.json", folder), "no-cache"),
-    cpuBuild(),
-  ]);
-  const { bundle, olderSegments } = await downloadBundle(folder, manifest, cpu);
+/** Answers one detector. */
+export function serve(port: Port): void {
+  const send = (message: FromWorker) => port.postMessage(message);
+  let backends: Backends | undefined;
 
-  backends = await Backends.open(cpu, bundle);
-  if (choice === "webgpu") await backends.tryWebGpu(bundle, choice);
-  send({ type: "ready" });
+  port.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+    try {
+      if (data.type === "load") return await load(data.bundle, data.backend);
+      if (!backends) throw new Error("no bundle is loaded");
+      const value = await Reflect.apply(backends[data.name], backends, data.args);
+      send({ type: "answer", id: data.id, value });
+    } catch (error) {
+      const message = messageOf(error);
+      send(
+        data.type === "load"
+          ? { type: "load-failed", message }
+          : { type: "call-failed", id: data.id, message },
+      );
+    }
+  };
 
-  for (const url of olderSegments) {
-    const segment = await download(url);
-    await backends.addSegment(segment);
-    bundle.segments.push(segment);
-    send({ type: "segment" });
+  /** A deploy deletes the files that the last manifest named, so a failure starts over with a new one. */
+  async function load(folder: string, choice: BackendChoice): Promise<void> {
+    let [manifest, cpu] = await Promise.all([downloadManifest(folder), cpuBuild()]);
+    for (let deploys = 0; ; deploys++) {
+      try {
+        return await loadVersion(folder, manifest, cpu, choice);
+      } catch (error) {
+        const latest = await downloadManifest(folder).catch(() => manifest);
+        if (deploys === MOST_DEPLOYS || latest.join() === manifest.join()) throw error;
+        manifest = latest;
+      }
+    }
   }
-  send({ type: "complete" });
 
-  // Last, because the index matters more than the WebGPU build and they share the bandwidth.
-  if (choice === "auto") await backends.tryWebGpu(bundle, choice);
-}
+  async function loadVersion(
+    folder: string,
+    manifest: Uint8Array,
+    cpu: Build,
+    choice: BackendChoice,
+  ) {
+    const { bundle, olderSegments } = await downloadBundle(folder, manifest, cpu);
+    const opened = await Backends.open(cpu, bundle);
+    if (choice === "webgpu") await opened.tryWebGpu(bundle, choice);
+    const replaced = backends;
+    backends = opened;
+    replaced?.close();
+    send({ type: replaced ? "segment" : "ready" });
 
-async function check(id: number, draft: Draft): Promise<void> {
-  if (!backends) throw new Error("no bundle is loaded");
-  send({ type: "result", id, result: await backends.check(draft) });
+    for await (const segment of inOrder(olderSegments)) {
+      await opened.addSegment(segment);
+      if (choice === "auto") bundle.segments.push(segment);
+      send({ type: "segment" });
+    }
+    send({ type: "complete" });
+
+    // Last, because the index matters more than the WebGPU build and they share the bandwidth.
+    if (choice === "auto" && (await opened.tryWebGpu(bundle, choice)) === "lost") {
+      send({ type: "gpu-not-worth-it" });
+    }
+  }
 }

@@ -6,8 +6,11 @@ import { messageOf } from "../errors";
 const pending = new Set<(trap: Error) => void>();
 let lastTrap: Error | undefined;
 
-addEventListener("error", (event) => onTrap(event, event.error ?? event.message));
-addEventListener("unhandledrejection", (event) => onTrap(event, event.reason));
+/** For a worker only: in a page, the errors are the page's. */
+export function catchTraps(): void {
+  addEventListener("error", (event) => onTrap(event, event.error ?? event.message));
+  addEventListener("unhandledrejection", (event) => onTrap(event, event.reason));
+}
 
 function onTrap(event: Event, thrown: unknown): void {
   // Otherwise the page hears of it and stops a worker that can still fall back to the CPU.

@@ -2,12 +2,12 @@ use std::io::{self, BufWriter, Write, stdout};
 use std::path::Path;
 
 use anyhow::Result;
-use dejabug_core::{CheckResult, Draft, Status};
+use dejabug_core::{CheckResult, Draft, Match};
 use pollster::block_on;
 use serde::Serialize;
 
 use crate::folder;
-use crate::terminal::printable;
+use crate::terminal::{printable, status_suffix};
 
 pub fn check(bundle: &Path, draft: &Draft, json: bool) -> Result<()> {
     let result = block_on(folder::open(bundle)?.check(draft))?;
@@ -29,7 +29,7 @@ pub fn replay(bundle: &Path, reports: &Path, title_only: bool) -> Result<()> {
 
     let mut detector = folder::open(bundle)?;
     let mut out = BufWriter::new(stdout().lock());
-    for report in dejabug_trackers::read(&[reports])? {
+    for report in dejabug_trackers::read(&[reports], &Default::default())?.reports {
         let draft = Draft::from(&report);
         let result = block_on(detector.check(&if title_only { draft.title_only() } else { draft }))?;
         writeln!(out, "{}", serde_json::to_string(&Line { id: &report.id, result })?)?;
@@ -47,10 +47,10 @@ fn describe(result: &CheckResult, out: &mut impl Write) -> io::Result<()> {
     };
     writeln!(out, "{heading}")?;
     let shown = &result.matches[..result.shown];
-    let id_width = shown.iter().map(|it| it.id.chars().count()).max().unwrap_or(0);
-    for it in shown {
-        let status = it.status.map_or(String::new(), |status| format!(" ({})", Status::name(status)));
-        let row = format!("{:>4.0}%  {:id_width$}  {}{status}", 100.0 * it.probability, it.id, it.title);
+    let id_width = shown.iter().map(|it| it.report.id.chars().count()).max().unwrap_or(0);
+    for Match { report, probability, .. } in shown {
+        let (id, title, status) = (&report.id, &report.title, status_suffix(report.status));
+        let row = format!("{:>4.0}%  {id:id_width$}  {title}{status}", 100.0 * probability);
         writeln!(out, "{}", printable(&row))?;
     }
     if let Some(name) = &result.topic_name {

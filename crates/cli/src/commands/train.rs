@@ -1,39 +1,80 @@
 use std::path::Path;
 
-use anyhow::Result;
-use dejabug_core::Report;
+use anyhow::{Result, anyhow, ensure};
+use dejabug_core::bundle::Form;
+use dejabug_core::{Draft, Report};
 use dejabug_trainer::evaluation::{Estimate, Figures};
-use dejabug_trainer::{Options, Teacher, Trained};
+use dejabug_trainer::{Options, Teacher, Trained, budget};
 
+use super::{import, serve};
+use crate::arguments::Train;
 use crate::progress::Stages;
+use crate::terminal::{note, printable};
 use crate::{folder, site};
 
+const SAMPLE: &[u8] = include_bytes!("../../sample/reports.jsonl");
+const SAMPLE_DRAFTS: &str = include_str!("../../sample/drafts.json");
 /// Duplicates below which the validation says too little to print.
 const FEWEST_VALIDATED: usize = 20;
 
-pub fn train(reports: Vec<Report>, out: &Path, options: &Options) -> Result<()> {
-    folder::ensure_replaceable(out)?;
-    let reports = dejabug_trackers::oldest_first(reports);
-    let Trained { bundle, groups, topics, validation, language } =
-        dejabug_trainer::train(&reports, options, &Stages::new())?;
+pub fn train(Train { out, new_report, topics, budget, training, exports }: Train) -> Result<()> {
+    folder::ensure_replaceable(&out)?;
+    let given = new_report.as_deref().map(dejabug_trackers::new_report).transpose();
+    let given = given.map_err(|cause| anyhow!("--new-report gives no form: {cause}"))?;
+    let all = import::read_history(&exports)?.reports;
+    let new_report = given.or_else(|| dejabug_trackers::new_report(all.last()?.url.as_ref()?).ok());
 
-    let site = site::files();
-    if site.is_empty() {
-        eprintln!("warning: the bundle works on the command line only: {}", site::MISSING);
+    let count = all.len();
+    let reports = budget::within((budget * 1e6) as usize, all);
+    let left_out = count - reports.len();
+    if left_out > 0 {
+        note(format_args!(
+            "Left out {left_out} older reports, so that the index fits {budget} MB. It favours the open, \
+             the recent and the often duplicated; --budget makes more room."
+        ));
     }
-    folder::write(out, &bundle, site)?;
-    eprintln!(
+    let options = Options { topics: topics.map(usize::from), left_out, ..training.into() };
+    write(&reports, &out, &options, Form { new_report: new_report.clone(), examples: Vec::new() })?;
+    note(match new_report {
+        Some(address) => {
+            format!("Its form continues at {}.", printable(address.split('?').next().unwrap_or_default()))
+        }
+        None => "Its form copies a report to the clipboard; with --new-report it opens your tracker's own."
+            .to_owned(),
+    });
+    note(format_args!("To try it: dejabug serve {}", out.display()));
+    Ok(())
+}
+
+pub fn demo(options: &Options, port: Option<u16>) -> Result<()> {
+    ensure!(!site::files().is_empty(), site::MISSING);
+    let (listener, bundle) = (serve::listen(port)?, tempfile::tempdir()?);
+    note("Training on the model-written tracker of Larkspur, an invented note-taking app.");
+    let reports = dejabug_trackers::parse("the sample", SAMPLE, &Default::default())?.reports;
+    let examples: Vec<Draft> = serde_json::from_str(SAMPLE_DRAFTS)?;
+    write(&reports, bundle.path(), options, Form { new_report: None, examples })?;
+    serve::serve(bundle.path(), listener)
+}
+
+fn write(reports: &[Report], out: &Path, options: &Options, form: Form) -> Result<()> {
+    let Trained { bundle, groups, topics, validation, language } =
+        dejabug_trainer::train(reports, options, &Stages::new())?;
+    if site::files().is_empty() {
+        note(format_args!("warning: the bundle works on the command line only: {}", site::MISSING));
+    }
+    folder::write(out, &bundle, form)?;
+    note(format_args!(
         "Wrote {}: {} reports, {groups} duplicate groups, {topics} topics.",
         out.display(),
         reports.len()
-    );
-    eprintln!("{}", outlook(&validation));
+    ));
+    note(outlook(&validation));
     if let Some(language) = language.filter(|_| options.teacher.as_deref() == Some(Teacher::DEFAULT)) {
-        eprintln!(
+        note(format_args!(
             "The reports seem to be in {language}, and this teacher knows English. Their words still match, \
              but --teacher {} would suit them better.",
             Teacher::MULTILINGUAL
-        );
+        ));
     }
     Ok(())
 }

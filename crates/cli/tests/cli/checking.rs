@@ -13,17 +13,20 @@ fn an_empty_draft_has_no_matches_and_no_topic() {
 fn a_duplicates_words_lead_to_its_original_once() {
     let result = check(&BUNDLE, "My photos turn into blank boxes when I save as PDF", "");
     let first = &result.matches[0];
-    assert_eq!((first.id.as_str(), first.status, first.reports), ("222", Some(Status::Fixed), 3));
+    assert_eq!(
+        (first.report.id.as_str(), first.report.status, first.report.reports),
+        ("222", Some(Status::Fixed), 3)
+    );
     assert_eq!(result.matches.len(), 10);
-    assert!(result.matches.iter().all(|it| it.status != Some(Status::Duplicate)));
+    assert!(result.matches.iter().all(|it| it.report.status != Some(Status::Duplicate)));
     assert!(result.matches.is_sorted_by(|a, b| a.probability >= b.probability));
 }
 
 #[test]
 fn an_exact_copy_of_the_oldest_report_warns_and_comes_first() {
-    let oldest = dejabug_trackers::read(&[SAMPLE]).unwrap().remove(0);
+    let oldest = sample().remove(0);
     let result = check(&BUNDLE, &oldest.title, &oldest.body);
-    assert!(result.warn && result.shown > 0 && result.matches[0].id == oldest.id, "{result:?}");
+    assert!(result.warn && result.shown > 0 && result.matches[0].report.id == oldest.id, "{result:?}");
 }
 
 #[test]
@@ -52,7 +55,7 @@ fn topics_lists_every_report_under_the_names_that_check_gives() {
     let table = succeed(&mut dejabug("topics", &BUNDLE));
     let rows: Vec<&str> = table.lines().skip(1).collect();
     let size = |row: &&str| row.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap();
-    assert_eq!(rows.iter().map(size).sum::<usize>(), dejabug_trackers::read(&[SAMPLE]).unwrap().len());
+    assert_eq!(rows.iter().map(size).sum::<usize>(), sample().len());
 
     let result = check(&BUNDLE, "Cannot sign in with my password", "");
     assert!(rows[result.topic.unwrap()].contains(&result.topic_name.unwrap()));

@@ -27,7 +27,7 @@ fn a_draft_that_fits_no_topic_gets_none() {
 #[test]
 fn typos_and_a_half_typed_word_give_the_answer_of_the_whole_words() {
     let meant = check(&BUNDLE, "offline edits overwritten after reconnecting", "");
-    assert!(meant.warn && meant.matches[0].id == "262", "{meant:?}");
+    assert!(meant.warn && meant.matches[0].report.id == "262", "{meant:?}");
     for typed in ["ofline edits overwriten after reconnecting", "offline edits overwritten after reconn"] {
         assert_eq!(check(&BUNDLE, typed, ""), meant, "{typed}");
     }
@@ -50,7 +50,7 @@ fn the_forms_template_counts_for_nothing() {
     const TEMPLATE: &str =
         "### Steps to reproduce\n\n### Expected behaviour\n\n- [x] I searched for existing reports\n";
     let scratch = Scratch::new();
-    let lines = dejabug_trackers::read(&[SAMPLE]).unwrap().into_iter().take(60).map(|mut report| {
+    let lines = sample().into_iter().take(60).map(|mut report| {
         report.body.insert_str(0, TEMPLATE);
         serde_json::to_string(&report).unwrap() + "\n"
     });
@@ -64,7 +64,7 @@ fn the_forms_template_counts_for_nothing() {
 #[test]
 fn a_tracker_without_links_still_warns() {
     let scratch = Scratch::new();
-    let mut reports = dejabug_trackers::read(&[SAMPLE]).unwrap();
+    let mut reports = sample();
     reports.retain(|report| report.duplicate_of.is_empty());
     let lines: String = reports.iter().map(|report| serde_json::to_string(report).unwrap() + "\n").collect();
     succeed(&mut train(&scratch.file("unlinked.jsonl", lines), &scratch.path("bundle")));
@@ -72,5 +72,5 @@ fn a_tracker_without_links_still_warns() {
     // Not an exact copy, which would warn whatever the ranker said.
     let original = reports.iter().find(|report| report.id == "222").unwrap();
     let result = check(&scratch.path("bundle"), "Exported PDF has lost its images", &original.body);
-    assert!(result.warn && result.matches[0].id == original.id, "{result:?}");
+    assert!(result.warn && result.matches[0].report.id == original.id, "{result:?}");
 }

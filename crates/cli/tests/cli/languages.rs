@@ -37,7 +37,7 @@ fn with_the_default_teacher_words_match_and_the_other_teacher_is_suggested() {
         let (bundle, said) = trained(&scratch, &column(number), Teacher::DEFAULT);
         assert!(said.contains(language) && said.contains(Teacher::MULTILINGUAL), "{said}");
         let result = check(&bundle, draft, "");
-        assert!(result.shown > 0 && result.matches[0].id == "3", "{result:?}");
+        assert!(result.shown > 0 && result.matches[0].report.id == "3", "{result:?}");
     }
 }
 
@@ -50,7 +50,8 @@ fn the_multilingual_teacher_knows_one_bug_in_three_languages() {
     // The languages share next to no words, so only the teacher's meaning can bring these up.
     let bugs = TITLES.lines().count();
     let translations_found = |(bug, title): (usize, &str)| {
-        let ids = check(&bundle, title, "").matches.into_iter().map(|it| it.id.parse::<usize>().unwrap());
+        let ids =
+            check(&bundle, title, "").matches.into_iter().map(|it| it.report.id.parse::<usize>().unwrap());
         ids.filter(|&id| id >= bugs && id % bugs == bug).count()
     };
     let found: usize = column(0).into_iter().enumerate().map(translations_found).sum();

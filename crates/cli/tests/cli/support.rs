@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use dejabug_core::CheckResult;
+use dejabug_core::bundle::Manifest;
+use dejabug_core::{CheckResult, Report};
+use dejabug_trackers::report_file::{self, Pulled};
 use tempfile::TempDir;
 
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample/reports.jsonl");
@@ -16,6 +18,10 @@ pub static BUNDLE: LazyLock<PathBuf> = LazyLock::new(|| {
     succeed(&mut train(Path::new(SAMPLE), &bundle));
     bundle
 });
+
+pub fn sample() -> Vec<Report> {
+    dejabug_trackers::read(&[SAMPLE], &Default::default()).unwrap().reports
+}
 
 pub fn dejabug(command: &str, path: &Path) -> Command {
     let mut dejabug = Command::new(env!("CARGO_BIN_EXE_dejabug"));
@@ -32,9 +38,16 @@ pub fn train(reports: &Path, out: &Path) -> Command {
 /// Returns standard output.
 #[track_caller]
 pub fn succeed(command: &mut Command) -> String {
+    succeed_with_notes(command).0
+}
+
+/// Returns standard output and standard error.
+#[track_caller]
+pub fn succeed_with_notes(command: &mut Command) -> (String, String) {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{notes}");
+    (String::from_utf8(output.stdout).unwrap(), notes)
 }
 
 /// Asserts an orderly failure, which a panic is not, whose message has all the `parts`.
@@ -51,6 +64,10 @@ pub fn check(bundle: &Path, title: &str, body: &str) -> CheckResult {
         dejabug("check", bundle).args(["--title", title, "--body", body, "--json"]),
     ))
     .unwrap()
+}
+
+pub fn manifest(bundle: &Path) -> Manifest {
+    Manifest::parse(&fs::read(bundle.join(Manifest::NAME)).unwrap()).unwrap()
 }
 
 pub fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
@@ -81,6 +98,12 @@ impl Scratch {
     pub fn reports(&self, count: usize, extra: &str) -> PathBuf {
         let sample = fs::read_to_string(SAMPLE).unwrap();
         self.file("reports.jsonl", sample.lines().take(count).chain([extra]).collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn report_file(&self, reports: &[Report], pulled: Option<Pulled>) -> PathBuf {
+        let mut bytes = Vec::new();
+        report_file::write(&mut bytes, reports, pulled).unwrap();
+        self.file("written.jsonl", bytes)
     }
 
     /// A copy of [`BUNDLE`].

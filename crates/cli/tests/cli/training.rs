@@ -23,7 +23,7 @@ fn twenty_reports_with_only_ids_and_titles_are_enough() {
     let lines: Vec<String> =
         (0..20).map(|id| format!(r#"{{"id": {id}, "title": "Button {id} does nothing"}}"#)).collect();
     succeed(&mut train(&scratch.file("bare.jsonl", lines.join("\n")), &scratch.path("bundle")));
-    assert_eq!(check(&scratch.path("bundle"), "nothing from button 7", "").matches[0].id, "7");
+    assert_eq!(check(&scratch.path("bundle"), "nothing from button 7", "").matches[0].report.id, "7");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_failed_or_interrupted_run_leaves_the_earlier_bundle_whole() {
 
     let mut child = train(&scratch.reports(300, ""), &bundle).stderr(Stdio::piped()).spawn().unwrap();
     let mut stages = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(stages.any(|line| line.unwrap().contains("Training")));
+    assert!(stages.any(|line| line.unwrap().contains("Read 300 reports")));
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(contents(&bundle) == contents(&BUNDLE));

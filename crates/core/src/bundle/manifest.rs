@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
-use crate::{Error, Result};
+use crate::{Draft, Error, Result};
 
 /// The one data file with a fixed name. Replacing it switches a folder to a new bundle at once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,19 @@ pub struct Manifest {
     pub segments: Vec<String>,
     /// The names of the scripts and pages that came with the bundle.
     pub site: Vec<String>,
+    /// The settings of the site's form.
+    #[serde(default)]
+    pub form: Form,
+}
+
+/// What the form of a bundle's site does with a report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Form {
+    /// The tracker's own form, with `{title}` and `{body}` where the draft goes. Without it the
+    /// report is copied to the clipboard.
+    pub new_report: Option<String>,
+    /// Drafts to try, which only the demo has.
+    pub examples: Vec<Draft>,
 }
 
 impl Manifest {

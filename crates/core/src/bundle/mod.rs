@@ -9,7 +9,7 @@ pub mod segment;
 
 use crate::ledger::Ledger;
 use crate::{Error, Result};
-pub use manifest::Manifest;
+pub use manifest::{Form, Manifest};
 
 /// The version of the format that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;
@@ -43,14 +43,15 @@ impl Bundle {
         Self { model, ledger, segments }
     }
 
-    /// Its manifest, given the scripts and pages that go with it.
-    pub fn manifest(&self, site: &[File]) -> Manifest {
+    /// Its manifest, as yet without a site.
+    pub fn manifest(&self) -> Manifest {
         Manifest {
             format: FORMAT,
             model: self.model.name.clone(),
             ledger: self.ledger.name.clone(),
             segments: names(&self.segments),
-            site: names(site),
+            site: Vec::new(),
+            form: Form::default(),
         }
     }
 

@@ -2,8 +2,8 @@ use jiff::Timestamp;
 
 use super::PackedVector;
 use crate::Report;
-use crate::model::Query;
-use crate::text::{Bag, Text};
+use crate::model::{Query, Reader};
+use crate::text::Bag;
 
 /// What is kept of a report. Of its body that is hashed terms and a vector, never text.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +41,13 @@ impl Entry {
         }
     }
 
-    /// Whether it is what [`Self::new`] would keep of a report with this cleaned text.
-    pub fn is_of(&self, report: &Report, text: &Text) -> bool {
-        (&self.title, &self.url, self.created)
-            == (&text.title, &report.url, report.created.map(to_the_second))
-            && self.terms == Bag::of(text)
+    /// Whether it still holds all that a report says. An address or a date that the report lacks is
+    /// no change.
+    pub fn is_of(&self, report: &Report, reader: &Reader) -> bool {
+        let text = reader.clean(&report.into());
+        report.url.as_ref().is_none_or(|url| self.url.as_ref() == Some(url))
+            && report.created.is_none_or(|time| self.created == Some(to_the_second(time)))
+            && (&self.title, &self.terms) == (&text.title, &Bag::of(&text))
     }
 
     /// The vector of its title and body.

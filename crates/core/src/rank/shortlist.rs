@@ -14,7 +14,7 @@ const SHORTLIST: usize = 80;
 
 /// The word score that relates a report to a draft...
 const RELATED_BY_WORDS: f32 = 0.2;
-/// ...and the cosine that does if they share any word at all.
+/// ...and the cosine that does if they share any word at all. Each makes up for a lack of the other.
 const RELATED_BY_VECTOR: f32 = 0.55;
 
 /// The words from which two equal titles are more than chance.
@@ -78,5 +78,6 @@ fn is_copy(query: &Query, entry: &Entry) -> bool {
 }
 
 fn is_related(scores: Score) -> bool {
-    scores.words >= RELATED_BY_WORDS || (scores.words > 0.0 && scores.whole_vector >= RELATED_BY_VECTOR)
+    let cosine = scores.whole_vector.max(scores.title_vector).max(0.0);
+    scores.words > 0.0 && (scores.words / RELATED_BY_WORDS).hypot(cosine / RELATED_BY_VECTOR) >= 1.0
 }

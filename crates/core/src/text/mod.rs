@@ -29,7 +29,8 @@ pub struct Text {
 impl Text {
     /// Cleans a draft or a report. The cost is bounded, however long the input.
     pub fn clean(title: &str, body: &str, template: &Template) -> Self {
-        let lines = body_lines(body).filter(|line| !template.contains(line)).collect::<Vec<_>>();
+        let body = visible(body);
+        let lines = body_lines(&body).filter(|line| !template.contains(line)).collect::<Vec<_>>();
         Self { title: one_line(title), body: public_prefix(&lines.join("\n"), BODY_LIMIT) }
     }
 
@@ -42,9 +43,16 @@ impl Text {
     }
 }
 
-/// The lines of a body that can come within [`BODY_LIMIT`], even behind a long template.
+/// What can come within [`BODY_LIMIT`] of a body, even behind a long template, less the HTML comments
+/// in which Markdown forms give their instructions.
+fn visible(body: &str) -> String {
+    let mut pieces = prefix(body, 4 * BODY_LIMIT).split("<!--");
+    let start = pieces.next().unwrap_or_default();
+    [start].into_iter().chain(pieces.map(|it| it.split_once("-->").map_or(it, |(_, after)| after))).collect()
+}
+
 fn body_lines(body: &str) -> impl Iterator<Item = &str> {
-    prefix(body, 4 * BODY_LIMIT).lines().map(str::trim).filter(|line| !line.is_empty())
+    body.lines().map(str::trim).filter(|line| !line.is_empty())
 }
 
 fn one_line(text: &str) -> String {
@@ -81,6 +89,11 @@ mod tests {
     fn an_address_across_the_cut_is_still_dropped() {
         let title = format!("{} someone@example.org", "x".repeat(TITLE_LIMIT - 12));
         assert!(!clean(&title, "").title.contains("someone"));
+    }
+
+    #[test]
+    fn a_forms_hidden_instructions_are_not_read() {
+        assert_eq!(clean("", "<!-- Be brief.\nNo logs. -->It hangs.<!-- x -->").body, "It hangs.");
     }
 
     #[test]

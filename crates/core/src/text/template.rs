@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::body_lines;
+use super::{body_lines, visible};
 
 /// A line belongs to the form when this share of the bodies has it...
 const MIN_SHARE: f64 = 0.01;
@@ -23,7 +23,7 @@ impl Template {
         let mut total = 0;
         for body in bodies.into_iter().filter(|body| !body.is_empty()) {
             total += 1;
-            for line in body_lines(body).map(fingerprint).collect::<BTreeSet<_>>() {
+            for line in body_lines(&visible(body)).map(fingerprint).collect::<BTreeSet<_>>() {
                 *counts.entry(line).or_default() += 1;
             }
         }

@@ -9,13 +9,15 @@ const USUAL_THRESHOLDS: Thresholds = Thresholds { show: 0.02, warn: 1.0 / 3.0 };
 pub const USUAL: Levels = Levels { title: USUAL_THRESHOLDS, whole: USUAL_THRESHOLDS };
 
 /// The share of warnings that should be right: one in three, and a margin for the future.
-const PRECISION: f32 = 0.38;
+const PRECISION: f32 = 0.42;
 /// The share of new reports that may be warned: one in twenty, less such a margin.
 const FALSE_ALARMS: f32 = 0.03;
-/// However right the other warnings are, none is given at a lower chance.
+/// However right the other warnings are, none is given at a lower chance...
 const LEAST_WARNING_CHANCE: f32 = 0.18;
+/// ...and however wrong, this is the most that precision asks for.
+const MOST_WARNING_CHANCE: f32 = 0.45;
 /// The share of the originals in the first five that may go unshown, for fewer needless lists.
-const UNSHOWN: f32 = 0.07;
+const UNSHOWN: f32 = 0.05;
 /// Replayed drafts that it takes to measure a share.
 const FEWEST_DRAFTS: usize = 40;
 
@@ -52,7 +54,7 @@ fn precise_bar(drafts: &[&Judged]) -> f32 {
     let mut surest_first: Vec<(f32, &Judged)> =
         drafts.iter().map(|&it| (it.verdict.chance(WARNING_ROWS), it)).collect();
     surest_first.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut right, mut warned, mut bar) = (0.0, 0.0, USUAL_THRESHOLDS.warn);
+    let (mut right, mut warned, mut bar) = (0.0, 0.0, MOST_WARNING_CHANCE);
     for (chance, it) in surest_first.into_iter().take_while(|&(chance, _)| chance >= LEAST_WARNING_CHANCE) {
         right += it.case.weight * (chance + f32::from(it.outcome.within(WARNING_ROWS))) / 2.0;
         warned += it.case.weight;

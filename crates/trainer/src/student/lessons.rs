@@ -11,7 +11,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use crate::{Progress, Random, Result, Teacher};
 
 /// The teacher's time goes by the token, and is most of training's. These bound it for titles...
-const TITLE_BUDGET: usize = 240_000;
+const TITLE_BUDGET: usize = 600_000;
 /// ...for whole reports...
 const WHOLE_BUDGET: usize = 240_000;
 /// ...and say up to where sentences of the bodies, and then spliced titles, make up for a lack of titles.

@@ -6,9 +6,12 @@ mod names;
 use std::cmp::Reverse;
 
 use dejabug_core::Report;
+use dejabug_core::index::{PackedVector, QueryVector};
 use dejabug_core::model::Query;
-use dejabug_core::topics::Topic;
+use dejabug_core::rank::{MATCHES, best_first};
+use dejabug_core::topics::{Topic, among};
 use rand::seq::IndexedRandom;
+use rayon::prelude::*;
 
 use crate::{Progress, Random};
 use k_means::{closest, k_means};
@@ -16,11 +19,23 @@ use k_means::{closest, k_means};
 /// The paper's number of topics, and as many as a triager can keep apart.
 const MOST_TOPICS: usize = 20;
 /// Reports that place the centroids. More would not move them.
-const MOST_POINTS: usize = 20_000;
+const MOST_POINTS: usize = 10_000;
 /// K-means finds a local optimum, so it is run this often and the tightest result is kept.
 const STARTS: usize = 6;
 /// A draft fits no topic if it is further from the nearest than all but this share of the reports.
 const STRAYS: f32 = 0.01;
+
+/// The topic vectors as they are when a draft's matches have drawn on them.
+fn among_neighbours(queries: &[&Query]) -> Vec<Vec<f32>> {
+    let packed: Vec<PackedVector> = queries.iter().map(|it| PackedVector::new(&it.whole_vector)).collect();
+    let point = |query: &&Query| {
+        let vector = QueryVector::new(&query.whole_vector);
+        let nearest = best_first(&packed.iter().map(|other| vector.cosine(other)).collect::<Vec<_>>(), 0);
+        // The nearest is the report itself.
+        among(&query.topic_vector, nearest.into_iter().skip(1).take(MATCHES).map(|at| &packed[at]))
+    };
+    queries.par_iter().map(point).collect()
+}
 
 /// The topics of the reports, which were encoded as `queries`, largest first.
 pub fn find(
@@ -35,8 +50,7 @@ pub fn find(
         reports.iter().zip(queries).filter(|it| !it.1.terms.is_empty()).collect();
     // Eight topics at 400 reports, and all twenty from 2,400.
     let count = count.unwrap_or(((reports.len() as f32 / 6.0).sqrt().round() as usize).clamp(2, MOST_TOPICS));
-    let points: Vec<Vec<f32>> =
-        reports.sample(random, MOST_POINTS).map(|it| it.1.topic_vector.clone()).collect();
+    let points = among_neighbours(&reports.sample(random, MOST_POINTS).map(|it| it.1).collect::<Vec<_>>());
     let starts = (0..STARTS).map(|_| k_means(&points, count, random)).inspect(|_| progress.advance(1));
     let (centroids, _) = starts.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
 
@@ -50,10 +64,8 @@ pub fn find(
     cosines.sort_by(f32::total_cmp);
     let reach = cosines[(cosines.len() as f32 * STRAYS) as usize];
 
-    let mut topics: Vec<Topic> = (centroids.into_iter().zip(&members).zip(names::name(&members)))
-        .map(|((centroid, members), words)| Topic { words, size: members.len(), centroid, reach })
-        .filter(|topic| topic.size > 0)
-        .collect();
-    topics.sort_by_key(|topic| Reverse(topic.size));
-    topics
+    let mut topics: Vec<_> = members.iter().map(Vec::len).zip(centroids).zip(names::name(&members)).collect();
+    topics.retain(|&((size, _), _)| size > 0);
+    topics.sort_by_key(|&((size, _), _)| Reverse(size));
+    topics.into_iter().map(|((_, centroid), words)| Topic { words, centroid, reach }).collect()
 }

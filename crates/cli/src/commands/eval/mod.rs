@@ -10,7 +10,7 @@ use crate::arguments::Eval;
 use crate::progress::Stages;
 
 pub fn eval(Eval { exports, json, html, ablation, training }: Eval) -> Result<()> {
-    let reports = dejabug_trackers::oldest_first(dejabug_trackers::read(&exports)?);
+    let reports = super::import::read_history(&exports)?.reports;
     let evaluation = evaluate(&reports, &training.into(), ablation, &Stages::new())?;
     let text = if json { serde_json::to_string(&evaluation)? } else { table::render(&evaluation) };
     writeln!(stdout(), "{text}")?;

@@ -1,4 +1,5 @@
-import { messageOf } from "../errors";
+import { messageOf } from "./errors";
+import type { Manifest } from "./types";
 
 export async function download(url: URL, cache: RequestCache = "default"): Promise<Uint8Array> {
   const unreachable = (error: unknown): never => {
@@ -20,4 +21,15 @@ export async function download(url: URL, cache: RequestCache = "default"): Promi
 // since other hosts give that type to every file they do not know.
 function isWebPage(bytes: Uint8Array): boolean {
   return /^\s*<(!doctype|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)));
+}
+
+/** The manifest is the one data file that keeps its name from one deploy to the next. */
+export function downloadManifest(folder: string | URL): Promise<Uint8Array> {
+  return download(new URL("manifest.json", folder), "no-cache");
+}
+
+export async function readManifest(folder: string | URL): Promise<Manifest> {
+  return new Response((await downloadManifest(folder)) as BodyInit).json().catch((error) => {
+    throw new Error(`${folder}manifest.json is damaged (${messageOf(error)})`);
+  });
 }

@@ -1,0 +1,66 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  web:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup update stable && rustup default stable
+      - run: scripts/build-web
+      - run: npm pack ./web/npm
+      - uses: actions/upload-artifact@v4
+        with:
+          name: web
+          path: web/dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-npm
+          path: dejabug-*.tgz
+
+  program:
+    needs: web
+    strategy:
+      matrix:
+        # The oldest Linux that is offered, since the program needs at least its C library.
+        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          name: web
+          path: web/dist
+      - run: rustup update stable && rustup default stable
+      - run: scripts/package
+      - run: target/release/dejabug train crates/cli/sample/reports.jsonl --teacher none --out target/trial
+      - uses: actions/upload-artifact@v4
+        with:
+          name: package-${{ matrix.runner }}
+          path: target/packages
+
+  publish:
+    needs: program
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: package-*
+          merge-multiple: true
+      - run: |
+          sha256sum dejabug-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --generate-notes SHA256SUMS dejabug-*
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

@@ -1,0 +1,11 @@
+import { cpus } from "node:os";
+import { benchBrowser } from "./browser";
+import { benchCommands, benchImport } from "./commands";
+
+const PARTS = { import: benchImport, commands: benchCommands, browser: benchBrowser };
+
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}`);
+const asked = process.argv.slice(2);
+for (const [name, run] of Object.entries(PARTS)) {
+  if (asked.length === 0 || asked.includes(name)) await run();
+}

@@ -1,0 +1,48 @@
+use std::io::stdout;
+use std::time::Duration;
+
+use anyhow::Result;
+use dejabug_trackers::pull::{self, Address, Host, Outcome};
+use dejabug_trackers::{Options, report_file};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish};
+
+use crate::arguments::Pull;
+use crate::terminal::{note, printable};
+
+pub fn pull(Pull { url, out, tracker, private_repository }: Pull) -> Result<()> {
+    let address = Address::parse(&url, tracker)?;
+    let options = Options { private_repository, ..Options::default() };
+    let machine = Machine(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
+    let Outcome { reports, pulled, fetched, removed } =
+        pull::pull(&address, out.as_deref(), &options, &machine)?;
+    drop(machine);
+
+    let links: usize = reports.iter().map(|report| report.duplicate_of.len()).sum();
+    note(format_args!(
+        "Pulled {address}: {} public reports with {links} duplicate links; fetched {fetched}, removed {removed}.",
+        reports.len()
+    ));
+    if out.is_none() {
+        report_file::write(stdout().lock(), &reports, Some(pulled))?;
+    }
+    Ok(())
+}
+
+struct Machine(ProgressBar);
+
+impl Host for Machine {
+    fn variable(&self, name: &str) -> Option<String> {
+        std::env::var(name).ok()
+    }
+
+    fn fetched(&self, count: usize) {
+        self.0.set_message(format!("Fetched {count} reports"));
+    }
+
+    fn wait(&self, time: Duration, reason: &str) {
+        self.0.suspend(|| {
+            note(format_args!("Waiting {} for the tracker: {}", HumanDuration(time), printable(reason)))
+        });
+        std::thread::sleep(time);
+    }
+}

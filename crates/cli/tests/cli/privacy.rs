@@ -1,0 +1,82 @@
+//! What is planted in an export must be in no part of the bundle.
+
+use std::path::Path;
+
+use dejabug_core::bundle::{model, segment};
+use dejabug_core::text::Bag;
+use serde_json::json;
+
+use crate::support::*;
+
+/// Each of these words is only ever part of a secret or of a private report.
+const PLANTED: [&str; 7] =
+    ["zugzwang", "quixotry", "hunterxylo", "kwyjibo", "vexillum", "syzygy", "embargoed"];
+
+/// Every text of a bundle, and whether its index has any term of the planted words.
+fn decoded(bundle: &Path) -> (String, bool) {
+    let (mut text, mut has_term) = (String::new(), false);
+    for (name, bytes) in contents(bundle) {
+        if name.starts_with("model") {
+            let model = model::open(&name, &bytes).unwrap();
+            text += &format!(
+                "{} {:?}",
+                model.reader.vocabulary.json(),
+                model.topics.iter().map(|it| &it.words).collect::<Vec<_>>()
+            );
+        } else if name.starts_with("segment") {
+            for entry in segment::open(&name, &bytes).unwrap() {
+                text += &format!("{} {} {:?}", entry.id, entry.title, entry.url);
+                has_term |=
+                    Bag::of_title(&PLANTED.join(" ")).iter().any(|it| entry.terms.find(it.term()).is_some());
+            }
+        } else if name.starts_with("ledger") {
+            text += &format!("{:?}", manifest(bundle).read_ledger(&bytes).unwrap());
+        } else {
+            text += &String::from_utf8_lossy(&bytes);
+        }
+    }
+    (text.to_lowercase(), has_term)
+}
+
+#[test]
+fn private_reports_addresses_and_secrets_reach_no_part_of_a_bundle() {
+    let scratch = Scratch::new();
+    let secrets = format!(
+        "mail zugzwang@quixotry.example at https://kim:hunterxylo@example.org with password=kwyjibo and ghp_vexillum{}",
+        "0".repeat(28)
+    );
+    let key = ["BEGIN", "END"].map(|word| format!("-----{word} PRIVATE KEY-----")).join("\nsyzygy\n");
+    // So many that they would be tokens and a topic of their own.
+    let planted = (0..40).flat_map(|at| {
+        [
+            json!({"id": format!("s{at}"), "title": secrets, "body": format!("{at} {secrets}\n{key}"), "labels": [secrets],
+                   "url": "https://kim:hunterxylo@example.org/1", "duplicate_of": "embargoed-0"}),
+            json!({"id": format!("embargoed-{at}"), "title": "Embargoed flaw", "body": "Embargoed", "confidential": true}),
+        ]
+    });
+    let export = scratch.reports(60, &planted.map(|it| format!("{it}\n")).collect::<String>());
+    let (trained, updated) = (scratch.path("trained"), scratch.bundle());
+    succeed(&mut train(&export, &trained));
+    succeed(dejabug("update", &updated).arg(&export));
+
+    for bundle in [trained, updated] {
+        let (text, has_term) = decoded(&bundle);
+        assert!(text.contains("mail … at"), "the public part of the titles is there");
+        assert_eq!((PLANTED.iter().find(|word| text.contains(&word[..6])), has_term), (None, false));
+    }
+}
+
+#[test]
+fn a_report_that_turns_private_leaves_the_index_and_the_folder() {
+    let scratch = Scratch::new();
+    let (bundle, report) =
+        (scratch.bundle(), r#"{"id": "900", "title": "Embargoed flaw", "body": "A syzygy"#);
+    succeed(dejabug("update", &bundle).arg(scratch.file("public.json", format!("{report}\"}}"))));
+    assert!(decoded(&bundle).0.contains("embargoed") && decoded(&bundle).1);
+
+    succeed(
+        dejabug("update", &bundle)
+            .arg(scratch.file("private.json", format!("{report}\", \"private\": true}}"))),
+    );
+    assert!(!decoded(&bundle).0.contains("embargoed") && !decoded(&bundle).1);
+}

@@ -1,0 +1,101 @@
+//! The tree that a record of any syntax becomes, and the paths that lead into it.
+
+use std::borrow::Cow;
+
+/// A field's name as a hash that is blind to case, spaces and punctuation, so that `Created At`,
+/// `created_at` and `createdAt` are one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Name(u64);
+
+impl Name {
+    pub fn of(name: &str) -> Self {
+        // FNV-1a, which takes a character at a time.
+        let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3);
+        let letters = name.chars().filter(|&c| c.is_alphanumeric() || c == '#');
+        Self(letters.fold(0xcbf2_9ce4_8422_2325, |hash, c| {
+            if c.is_ascii() { mix(hash, c.to_ascii_lowercase()) } else { c.to_lowercase().fold(hash, mix) }
+        }))
+    }
+}
+
+/// A value, or named values. A JSON array, a repeated element and a repeated column are all a name
+/// that occurs several times.
+#[derive(Debug, Default)]
+pub struct Node<'a> {
+    pub text: Cow<'a, str>,
+    pub children: Vec<(Name, Node<'a>)>,
+}
+
+impl<'a> Node<'a> {
+    pub fn leaf(text: impl Into<Cow<'a, str>>) -> Self {
+        Self { text: text.into(), children: Vec::new() }
+    }
+
+    pub fn all(&self, name: Name) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.0 == name).map(|child| &child.1)
+    }
+
+    /// The trimmed text of the first of these children that has any.
+    pub fn text_of(&self, names: &[&str]) -> Option<&str> {
+        names
+            .iter()
+            .flat_map(|name| self.all(Name::of(name)))
+            .map(|it| it.text.trim())
+            .find(|it| !it.is_empty())
+    }
+
+    /// Makes the children of the child called `name` its own.
+    pub fn hoist(&mut self, name: Name) {
+        if let Some(at) = self.children.iter().position(|child| child.0 == name) {
+            let inner = std::mem::take(&mut self.children[at].1.children);
+            self.children.extend(inner);
+        }
+    }
+}
+
+/// Names joined by dots. A step such as `links[type/name~duplicat]` takes only the children in which
+/// the path in brackets leads to a text that contains the last word.
+#[derive(Debug)]
+pub struct Path(Vec<(Name, Option<(Path, String)>)>);
+
+impl Path {
+    pub fn parse(path: &str) -> Self {
+        let step = |step: &str| {
+            let (name, condition) = step.split_once('[').unwrap_or((step, ""));
+            let condition = condition.trim_end_matches(']').split_once('~');
+            (
+                Name::of(name),
+                condition.map(|(path, word)| (Self::parse(&path.replace('/', ".")), word.to_owned())),
+            )
+        };
+        Self(path.split('.').map(step).collect())
+    }
+
+    /// The path to a child, whatever dots or brackets its name has.
+    pub fn child(name: &str) -> Self {
+        Self(vec![(Name::of(name), None)])
+    }
+
+    pub fn start(&self) -> Name {
+        self.0[0].0
+    }
+
+    /// Adds the nodes that it leads to.
+    pub fn follow<'n, 'a>(&self, from: &'n Node<'a>, found: &mut Vec<&'n Node<'a>>) {
+        self.follow_from(0, from, found);
+    }
+
+    fn follow_from<'n, 'a>(&self, step: usize, from: &'n Node<'a>, found: &mut Vec<&'n Node<'a>>) {
+        let Some((name, condition)) = self.0.get(step) else { return found.push(from) };
+        for child in from.all(*name) {
+            let is_met = |(path, word): &(Self, String)| {
+                let mut tested = Vec::new();
+                path.follow(child, &mut tested);
+                tested.iter().any(|it| it.text.to_lowercase().contains(word))
+            };
+            if condition.as_ref().is_none_or(is_met) {
+                self.follow_from(step + 1, child, found);
+            }
+        }
+    }
+}

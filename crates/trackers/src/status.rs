@@ -1,0 +1,81 @@
+//! From the many ways in which trackers say where a report stands to the four statuses.
+
+use dejabug_core::Status;
+
+/// States and resolutions that mean the same everywhere, in lower case and with letters only.
+/// GitHub's `completed` is merely closed, since that is its default and proves no fix.
+const MEANINGS: [(Status, &[&str]); 4] = [
+    (Status::Duplicate, &["duplicate", "duplicated", "dup", "dupe"]),
+    (Status::Fixed, &["fixed", "done", "implemented", "delivered", "released"]),
+    (
+        Status::Closed,
+        &[
+            "closed",
+            "resolved",
+            "verified",
+            "completed",
+            "canceled",
+            "cancelled",
+            "rejected",
+            "declined",
+            "invalid",
+            "wontfix",
+            "wontdo",
+        ],
+    ),
+    (
+        Status::Open,
+        &[
+            "",
+            "open",
+            "opened",
+            "new",
+            "reopened",
+            "unresolved",
+            "unconfirmed",
+            "confirmed",
+            "assigned",
+            "accepted",
+            "active",
+            "triage",
+            "backlog",
+            "todo",
+            "inprogress",
+            "inreview",
+            "indeterminate",
+        ],
+    ),
+];
+
+/// What a record says of its state.
+pub struct Signs<'a> {
+    pub state: Option<&'a str>,
+    pub category: Option<&'a str>,
+    pub resolution: Option<&'a str>,
+    pub is_closed: Option<bool>,
+    pub has_closing_date: bool,
+    /// Whether its tracker would show in some other way that it is closed.
+    pub would_tell: bool,
+}
+
+impl Signs<'_> {
+    pub fn status(&self) -> Option<Status> {
+        let by_category = self.category.and_then(meaning).map(|it| it != Status::Open);
+        let is_closed = self.is_closed.or(by_category);
+        let state = self.state.and_then(meaning);
+        // A resolution of a site's own, such as "Cannot Reproduce", still closes.
+        let resolution =
+            self.resolution.map(|it| meaning(it).unwrap_or(Status::Closed)).filter(|&it| it != Status::Open);
+        if is_closed == Some(false) || (is_closed.is_none() && state == Some(Status::Open)) {
+            return Some(Status::Open);
+        }
+        let closed = (is_closed.is_some() || self.has_closing_date).then_some(Status::Closed);
+        let open = (self.state.is_some() && self.would_tell).then_some(Status::Open);
+        resolution.or(state.filter(|&it| it != Status::Open)).or(closed).or(open)
+    }
+}
+
+pub fn meaning(word: &str) -> Option<Status> {
+    let word = word.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    MEANINGS.iter().find(|(_, words)| words.contains(&word.as_str())).map(|it| it.0)
+}

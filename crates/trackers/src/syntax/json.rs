@@ -1,0 +1,162 @@
+//! Any number of JSON values, each a record, an array of them at any depth, or a page around them.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::{CUT_SHORT, DEEPEST, Lines, Source, Visit};
+use crate::Error;
+use crate::dialect::Dialects;
+use crate::node::{Name, Node};
+
+/// Where the APIs put a page's records.
+const WRAPPERS: [&str; 13] = [
+    "issues",
+    "bugs",
+    "items",
+    "tickets",
+    "reports",
+    "records",
+    "results",
+    "issue",
+    "data",
+    "repository",
+    "nodes",
+    "edges",
+    "node",
+];
+
+pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<(), Error> {
+    let (text, titles, wrappers) = (&*source.text, dialects.title_names(), WRAPPERS.map(Name::of));
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<Values>();
+    let (mut lines, mut count) = (Lines::default(), 0);
+    loop {
+        let start = text.len() - text[values.byte_offset()..].trim_start().len();
+        let line = lines.at(text, start);
+        let Some(value) = values.next() else { return Ok(()) };
+        let mut records = Vec::new();
+        for (_, node) in value.map_err(|error| explain(&error, source))?.0 {
+            unwrap(node, &titles, &wrappers, &mut records);
+        }
+        let is_alone = records.len() == 1;
+        for record in records {
+            count += 1;
+            let place = if is_alone { source.place("line", line) } else { source.place("record", count) };
+            if record.children.is_empty() && !record.text.is_empty() {
+                return Err(place.error("this is not a JSON object, as a report must be"));
+            }
+            visit(record, place)?;
+        }
+    }
+}
+
+fn unwrap<'a>(node: Node<'a>, titles: &HashSet<Name>, wrappers: &[Name], records: &mut Vec<Node<'a>>) {
+    let is_inner = |(name, child): &(Name, Node)| wrappers.contains(name) && child.text.is_empty();
+    let is_title = |(name, child): &(Name, Node)| !child.text.is_empty() && titles.contains(name);
+    let is_page = node.children.iter().any(is_inner) && !node.children.iter().any(is_title);
+    if is_page {
+        node.children
+            .into_iter()
+            .filter(is_inner)
+            .for_each(|(_, child)| unwrap(child, titles, wrappers, records));
+    } else if !node.children.is_empty() || !node.text.is_empty() {
+        records.push(node);
+    }
+}
+
+fn explain(error: &serde_json::Error, source: &Source) -> Error {
+    let cause = if error.is_eof() {
+        CUT_SHORT.to_owned()
+    } else if error.to_string().starts_with("recursion limit") {
+        format!("this is nested more than {DEEPEST} deep, which no export is")
+    } else {
+        format!("this is not JSON from column {}; export the file again", error.column())
+    };
+    source.place("line", error.line()).error(cause)
+}
+
+/// What one JSON value holds: itself, or an array's members.
+struct Values<'a>(Vec<(Name, Node<'a>)>);
+
+impl<'a> serde::Deserialize<'a> for Values<'a> {
+    fn deserialize<D: Deserializer<'a>>(json: D) -> Result<Self, D::Error> {
+        let mut values = Vec::new();
+        Append { name: Name::of(""), to: &mut values }.deserialize(json)?;
+        Ok(Self(values))
+    }
+}
+
+/// Reads a value as the children called `name`. Null is none, and an empty array one that is empty.
+struct Append<'to, 'a> {
+    name: Name,
+    to: &'to mut Vec<(Name, Node<'a>)>,
+}
+
+impl<'a> Append<'_, 'a> {
+    fn one<E>(self, node: Node<'a>) -> Result<(), E> {
+        self.to.push((self.name, node));
+        Ok(())
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Append<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Append<'_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("JSON")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.one(Node::leaf(if value { "true" } else { "false" }))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.one(Node::leaf(value.to_string()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.one(Node::leaf(value.to_string()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        self.one(Node::leaf(value.to_string()))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<(), E> {
+        self.one(Node::leaf(text))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.one(Node::leaf(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
+        let before = self.to.len();
+        while members.next_element_seed(Append { name: self.name, to: self.to })?.is_some() {}
+        if self.to.len() == before { self.one(Node::default()) } else { Ok(()) }
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
+        #[derive(serde::Deserialize)]
+        struct Key<'a>(#[serde(borrow)] std::borrow::Cow<'a, str>);
+
+        let mut children = Vec::with_capacity(8);
+        while let Some(Key(key)) = members.next_key()? {
+            members.next_value_seed(Append { name: Name::of(&key), to: &mut children })?;
+        }
+        self.one(Node { children, ..Node::default() })
+    }
+}

@@ -1,0 +1,94 @@
+//! One reader for each syntax. Each hands on the file's records as nodes.
+
+mod csv;
+mod json;
+mod xml;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::dialect::Dialects;
+use crate::node::Node;
+use crate::{Error, Place};
+
+/// The deepest nesting that is read, which is also that of the JSON parser.
+const DEEPEST: usize = 128;
+const CUT_SHORT: &str = "the file ends early, as if it were cut short; export it again";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Syntax {
+    Json,
+    Csv,
+    Xml,
+}
+
+type Visit<'v> = &'v mut dyn FnMut(Node, Place) -> Result<(), Error>;
+
+/// A file's text.
+pub struct Source<'a> {
+    file: Arc<str>,
+    text: Cow<'a, str>,
+    pub syntax: Syntax,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(file: &str, bytes: &'a [u8]) -> Result<Self, Error> {
+        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { spreadsheet_encoding(bytes) };
+        let (mut text, encoding, has_bad_bytes) = encoding.decode(bytes);
+        let syntax = match text.trim_start().as_bytes() {
+            [] => return Err(Error::Empty { file: file.to_owned() }),
+            [b'{' | b'[', ..] => Syntax::Json,
+            [b'<', ..] => Syntax::Xml,
+            _ => Syntax::Csv,
+        };
+        let is_unicode = encoding.output_encoding() == UTF_8;
+        if has_bad_bytes
+            || text.bytes().take(512).any(|byte| byte == 0)
+            || (syntax == Syntax::Json && !is_unicode)
+        {
+            return Err(Error::NotText { file: file.to_owned() });
+        }
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        }
+        Ok(Self { file: file.into(), text, syntax })
+    }
+
+    pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<(), Error> {
+        match self.syntax {
+            Syntax::Json => json::read(self, dialects, visit),
+            Syntax::Csv => csv::read(self, dialects, visit),
+            Syntax::Xml => xml::read(self, visit),
+        }
+    }
+
+    fn place(&self, unit: &'static str, number: usize) -> Place {
+        Place { file: self.file.clone(), unit, number }
+    }
+}
+
+/// Excel saves CSV in the code page of its user's language.
+fn spreadsheet_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = chardetng::EncodingDetector::new();
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
+    detector.feed(&bytes[start..bytes.len().min(start + (1 << 20))], false);
+    detector.guess(None, false)
+}
+
+/// Gives the line numbers of rising offsets.
+#[derive(Default)]
+struct Lines {
+    offset: usize,
+    ends: usize,
+}
+
+impl Lines {
+    fn at(&mut self, text: &str, offset: usize) -> usize {
+        let passed = text.as_bytes().get(self.offset..offset).unwrap_or_default();
+        self.ends += passed.iter().filter(|&&byte| byte == b'\n').count();
+        self.offset += passed.len();
+        self.ends + 1
+    }
+}

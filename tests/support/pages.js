@@ -1,0 +1,36 @@
+// Pages of the tests' own, around the element.
+
+import { build } from "esbuild";
+import { inRepository } from "./dejabug.js";
+import { host, pageWith } from "./host.js";
+
+export const element = (attributes = "") =>
+  `<deja-bug title-field="#title" body-field=".body" topic-field="#topic" ${attributes}></deja-bug>`;
+
+export const form = (attributes) => `<form method="dialog">
+  <input id="title" aria-label="Title"><textarea class="body" aria-label="Body"></textarea>
+  ${element(attributes)}
+  <input id="topic" aria-label="Topic"><input type="hidden" id="matches"><input type="reset"><button>Send</button>
+</form>`;
+
+/** Gives a function that opens a page with the given body beside a bundle. */
+export function pagesOf(open, bundle) {
+  return async (t, body, { files, browser, ...options } = {}) => {
+    const site = await host(t, bundle, {
+      files: { "index.html": pageWith(body), ...files },
+      ...options,
+    });
+    return { ...site, page: await open(t, site.url, browser) };
+  };
+}
+
+/** A script and the packages that it imports, as one file. */
+export async function bundled(contents) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: inRepository("") },
+    define: { "process.env.NODE_ENV": '"production"' },
+    bundle: true,
+    write: false,
+  });
+  return outputFiles[0].text;
+}
