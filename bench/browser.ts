@@ -15,7 +15,12 @@ declare const bench: typeof inPage;
 declare const counts: { memory: WebAssembly.Memory; dispatches: number; readBacks: number };
 
 const PEER_MODEL = "Xenova/all-MiniLM-L6-v2";
-const PEER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"];
+const PEER_FILES = [
+  "config.json",
+  "tokenizer.json",
+  "tokenizer_config.json",
+  "onnx/model_quantized.onnx",
+];
 const SLOW_NETWORK = { bitsASecond: 10e6, latencyMs: 40 };
 const DRAFTS = 150;
 const COLD_RUNS = 5;
@@ -36,32 +41,59 @@ export async function benchBrowser(): Promise<void> {
   const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
   const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-webgpu"] });
   console.log(`\nChromium ${browser.version()}`);
-  const trackers = [tracker("hadoop", 20_000), tracker("eclipse-platform", 15_000), tracker("eclipse-platform", 115_000)];
+  const trackers = [
+    tracker("hadoop", 20_000),
+    tracker("eclipse-platform", 15_000),
+    tracker("eclipse-platform", 115_000),
+  ];
   const columns: Map<string, string>[] = [];
-  for (const subject of trackers) columns.push(await measure(browser, subject, columns.length === 0));
+  for (const subject of trackers)
+    columns.push(await measure(browser, subject, columns.length === 0));
   await browser.close();
 
   const measures = [...new Set(columns.flatMap((column) => [...column.keys()]))];
-  printTable(["", ...trackers.map(({ name }) => name)], measures.map((name) => [name, ...columns.map((column) => column.get(name) ?? "")]));
+  printTable(
+    ["", ...trackers.map(({ name }) => name)],
+    measures.map((name) => [name, ...columns.map((column) => column.get(name) ?? "")]),
+  );
 }
 
 async function prepare(): Promise<void> {
   for (const file of PEER_FILES.filter((file) => !existsSync(work(`minilm/${file}`)))) {
-    const response = await fetch(`${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${PEER_MODEL}/resolve/main/${file}`);
+    const response = await fetch(
+      `${process.env.HF_ENDPOINT ?? "https://huggingface.co"}/${PEER_MODEL}/resolve/main/${file}`,
+    );
     if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
     mkdirSync(dirname(work(`minilm/${file}`)), { recursive: true });
     writeFileSync(work(`minilm/${file}`), await response.bytes());
   }
-  buildSync({ entryPoints: [inRepository("bench/page.ts")], bundle: true, format: "esm", outfile: work("page.js") });
+  buildSync({
+    entryPoints: [inRepository("bench/page.ts")],
+    bundle: true,
+    format: "esm",
+    outfile: work("page.js"),
+  });
   const element = '<deja-bug title-field="#title" body-field="#body" backend="cpu"></deja-bug>';
-  writeFileSync(work("page.html"), `<textarea id="title"></textarea><textarea id="body"></textarea>${element}<script type="module" src="page.js"></script>`);
+  writeFileSync(
+    work("page.html"),
+    `<textarea id="title"></textarea><textarea id="body"></textarea>${element}<script type="module" src="page.js"></script>`,
+  );
 }
 
 /** The slow contenders and the slow network are measured only `inFull`. */
-async function measure(browser: Browser, subject: Tracker, inFull: boolean): Promise<Map<string, string>> {
+async function measure(
+  browser: Browser,
+  subject: Tracker,
+  inFull: boolean,
+): Promise<Map<string, string>> {
   if (!existsSync(subject.bundle)) timed("train", subject.file, "--out", subject.bundle);
   const history = parseLines(readFileSync(subject.file, "utf8"));
-  writeFileSync(work("history.json"), JSON.stringify(history.map(({ id, title, body }) => ({ id, title, body: body.slice(0, 4000) }))));
+  writeFileSync(
+    work("history.json"),
+    JSON.stringify(
+      history.map(({ id, title, body }) => ({ id, title, body: body.slice(0, 4000) })),
+    ),
+  );
   const modules = inRepository("bench/node_modules");
   const folders = {
     bundle: subject.bundle,
@@ -71,7 +103,9 @@ async function measure(browser: Browser, subject: Tracker, inFull: boolean): Pro
     runtime: join(modules, "onnxruntime-web/dist"),
     minisearch: join(modules, "minisearch/dist/es"),
   };
-  const host = await new Host(folders, (path, bytes) => (path.startsWith("/bundle/worker-") ? `{${COUNTING}}${bytes}` : bytes)).start();
+  const host = await new Host(folders, (path, bytes) =>
+    path.startsWith("/bundle/worker-") ? `{${COUNTING}}${bytes}` : bytes,
+  ).start();
   const size = history.length;
   const drafts: Draft[] = subject.later.map(({ title, body }) => ({ title, body }));
   const figures = new Map<string, string>();
@@ -85,36 +119,61 @@ async function measure(browser: Browser, subject: Tracker, inFull: boolean): Pro
   async function firstAnswer(contender: Contender, runs: number): Promise<string> {
     const times: number[] = [];
     for (const draft of drafts.slice(0, runs)) {
-      times.push(await withPage((page) => page.evaluate((args) => bench.first(...args), [contender, size, draft] as const)));
+      times.push(
+        await withPage((page) =>
+          page.evaluate((args) => bench.first(...args), [contender, size, draft] as const),
+        ),
+      );
     }
     return `${rounded(quantile(times, 0.5))} ms`;
   }
   const open = (page: Page, contenders: Contender[], backend?: "webgpu") =>
     page.evaluate((args) => bench.open(...args), [contenders, size, backend] as const);
-  const race = (page: Page, drafts: Draft[]) => page.evaluate((drafts) => bench.race(drafts), drafts);
+  const race = (page: Page, drafts: Draft[]) =>
+    page.evaluate((drafts) => bench.race(drafts), drafts);
 
   await withPage(async (page) => {
     await open(page, ["dejabug", "element", "peer"]);
     // Other reports for each, so that every draft is new.
-    const kinds = { "whole draft": drafts.slice(0, DRAFTS), title: drafts.slice(DRAFTS).map(({ title }) => ({ title })) };
-    for (const [kind, drafts] of Object.entries(kinds).slice(history.at(-1)?.body === "" && !inFull ? 1 : 0)) {
-      for (const [contender, times] of Object.entries(await race(page, drafts))) figures.set(`Check, ${kind}: ${contender}`, spread(times));
+    const kinds = {
+      "whole draft": drafts.slice(0, DRAFTS),
+      title: drafts.slice(DRAFTS).map(({ title }) => ({ title })),
+    };
+    for (const [kind, drafts] of Object.entries(kinds).slice(
+      history.at(-1)?.body === "" && !inFull ? 1 : 0,
+    )) {
+      for (const [contender, times] of Object.entries(await race(page, drafts)))
+        figures.set(`Check, ${kind}: ${contender}`, spread(times));
     }
     const memory = await page.workers()[0]?.evaluate(() => counts.memory.buffer.byteLength);
     figures.set("The worker's wasm memory", megabytes(memory ?? Number.NaN));
     if (!inFull) return;
     await open(page, ["miniSearch"]);
     for (const [kind, drafts] of Object.entries(kinds)) {
-      figures.set(`Check, ${kind}: miniSearch`, spread((await race(page, drafts.slice(0, 30))).miniSearch ?? []));
+      figures.set(
+        `Check, ${kind}: miniSearch`,
+        spread((await race(page, drafts.slice(0, 30))).miniSearch ?? []),
+      );
     }
   });
 
-  const manifest: Manifest = JSON.parse(readFileSync(join(subject.bundle, "manifest.json"), "utf8"));
-  const index = [manifest.ledger, ...manifest.segments].reduce((sum, name) => sum + statSync(join(subject.bundle, name)).size, 0);
+  const manifest: Manifest = JSON.parse(
+    readFileSync(join(subject.bundle, "manifest.json"), "utf8"),
+  );
+  const index = [manifest.ledger, ...manifest.segments].reduce(
+    (sum, name) => sum + statSync(join(subject.bundle, name)).size,
+    0,
+  );
   const runtime = host.bytes(/^\/bundle\/(dejabug|worker|cpu|model)/);
   figures.set("Script, wasm and model, gzipped: dejabug", megabytes(runtime));
-  figures.set("Script, wasm and model, gzipped: peer", megabytes(host.bytes(/^\/(transformers|runtime|models)/)));
-  figures.set("Before the first answer: dejabug", megabytes(runtime + host.bytes(new RegExp(`manifest|ledger|${manifest.segments[0]}`))));
+  figures.set(
+    "Script, wasm and model, gzipped: peer",
+    megabytes(host.bytes(/^\/(transformers|runtime|models)/)),
+  );
+  figures.set(
+    "Before the first answer: dejabug",
+    megabytes(runtime + host.bytes(new RegExp(`manifest|ledger|${manifest.segments[0]}`))),
+  );
   figures.set("Index, a report", `${rounded(index / size)} bytes`);
 
   for (const contender of ["dejabug", "peer"] as const) {
@@ -129,14 +188,19 @@ async function measure(browser: Browser, subject: Tracker, inFull: boolean): Pro
     await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
     await open(page, ["element"]);
     await race(page, drafts.slice(0, 30));
-    figures.set("Longest task of the main thread", `${rounded(longestTask(await browser.stopTracing()))} ms`);
+    figures.set(
+      "Longest task of the main thread",
+      `${rounded(longestTask(await browser.stopTracing()))} ms`,
+    );
   });
   if (inFull) {
     await withPage(async (page) => {
       await open(page, ["dejabug"], "webgpu");
       const read = () => page.workers()[0]?.evaluate(() => [counts.dispatches, counts.readBacks]);
       const [before = []] = [await read(), await race(page, drafts.slice(0, 1))] as const;
-      const [dispatches, readBacks] = ((await read()) ?? []).map((count, at) => count - (before[at] ?? 0));
+      const [dispatches, readBacks] = ((await read()) ?? []).map(
+        (count, at) => count - (before[at] ?? 0),
+      );
       figures.set("A WebGPU check", `${dispatches} dispatches, ${readBacks} read-backs`);
       figures.set("The WebGPU build, gzipped", megabytes(host.bytes(/^\/bundle\/webgpu/)));
     });
@@ -152,8 +216,17 @@ function spread(times: number[]): string {
 
 /** By the thread's own clock, which stands still while the worker has its core. */
 function longestTask(trace: Buffer): number {
-  const events: { name: string; pid: number; tid: number; tdur?: number; args?: { name?: string } }[] = JSON.parse(`${trace}`).traceEvents;
+  const events: {
+    name: string;
+    pid: number;
+    tid: number;
+    tdur?: number;
+    args?: { name?: string };
+  }[] = JSON.parse(`${trace}`).traceEvents;
   const threads = events.filter(({ args }) => args?.name === "CrRendererMain");
-  const tasks = events.filter(({ name, pid, tid }) => name === "RunTask" && threads.some((it) => it.pid === pid && it.tid === tid));
+  const tasks = events.filter(
+    ({ name, pid, tid }) =>
+      name === "RunTask" && threads.some((it) => it.pid === pid && it.tid === tid),
+  );
   return Math.max(...tasks.map(({ tdur = 0 }) => tdur)) / 1000;
 }

@@ -7,9 +7,14 @@ import { PROGRAM, type Report, repeated, shared, tracker, work, writeLines } fro
 
 export function timed(...args: string[]): { seconds: number; bytes: number } {
   const start = performance.now();
-  const run = spawnSync("time", ["-f", "%M", "-o", work("memory"), PROGRAM, ...args], { stdio: ["ignore", "ignore", "pipe"] });
+  const run = spawnSync("time", ["-f", "%M", "-o", work("memory"), PROGRAM, ...args], {
+    stdio: ["ignore", "ignore", "pipe"],
+  });
   if (run.status !== 0) throw new Error(`dejabug ${args.join(" ")}: ${run.error ?? run.stderr}`);
-  return { seconds: (performance.now() - start) / 1000, bytes: 1024 * Number(readFileSync(work("memory"), "utf8")) };
+  return {
+    seconds: (performance.now() - start) / 1000,
+    bytes: 1024 * Number(readFileSync(work("memory"), "utf8")),
+  };
 }
 
 function cell(...args: string[]): string {
@@ -25,13 +30,16 @@ const EXPORTS: Record<string, [string, (report: Report) => string, string]> = {
   "Report file": ["", (report) => JSON.stringify(report), ""],
   "GitHub's JSON": [
     "[",
-    ({ id, title, body, created }) => `${JSON.stringify({ number: id, title, body, state: "open", created_at: created })},`,
+    ({ id, title, body, created }) =>
+      `${JSON.stringify({ number: id, title, body, state: "open", created_at: created })},`,
     "[]]",
   ],
   "Jira's CSV": [
     "Summary,Issue key,Status,Created,Description,Outward issue link (Duplicate)",
     ({ id, title, body, created, duplicate_of: [original = ""] }) =>
-      [title, id, "Open", new Date(created).toUTCString().slice(5, 22), body, original].map(quoted).join(),
+      [title, id, "Open", new Date(created).toUTCString().slice(5, 22), body, original]
+        .map(quoted)
+        .join(),
     "",
   ],
   "Bugzilla's XML": [
@@ -71,7 +79,9 @@ export function benchCommands(): void {
     tracker("eclipse-platform", 1_000_000),
   ];
   const columns = trackers.map(({ file, bundle, later }) => {
-    const lines = later.map((report) => JSON.stringify({ ...report, status: "open", duplicate_of: [] }));
+    const lines = later.map((report) =>
+      JSON.stringify({ ...report, status: "open", duplicate_of: [] }),
+    );
     const hundred = writeLines(work("hundred.jsonl"), lines.slice(0, 100));
     const trained = cell("train", file, "--out", bundle);
     rmSync(work("copy"), { recursive: true, force: true });
@@ -87,5 +97,8 @@ export function benchCommands(): void {
     } as Record<string, string>;
   });
   const commands = Object.keys(columns[0] ?? {});
-  printTable(["", ...trackers.map(({ name }) => name)], commands.map((command) => [command, ...columns.map((column) => column[command] ?? "")]));
+  printTable(
+    ["", ...trackers.map(({ name }) => name)],
+    commands.map((command) => [command, ...columns.map((column) => column[command] ?? "")]),
+  );
 }

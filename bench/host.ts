@@ -31,11 +31,16 @@ export class Host {
   #busyUntil = 0;
 
   /** `folders` are served under their names. `edit` may change a file. */
-  constructor(folders: Record<string, string>, edit: (path: string, bytes: Buffer) => Buffer | string) {
+  constructor(
+    folders: Record<string, string>,
+    edit: (path: string, bytes: Buffer) => Buffer | string,
+  ) {
     this.#server = createServer(async ({ url: path = "" }, response) => {
       const [, folder = "", ...rest] = path.split("/");
       try {
-        const bytes = this.#gzipped.get(path) ?? gzipSync(edit(path, readFileSync(join(folders[folder] ?? "", ...rest))));
+        const bytes =
+          this.#gzipped.get(path) ??
+          gzipSync(edit(path, readFileSync(join(folders[folder] ?? "", ...rest))));
         this.#gzipped.set(path, bytes);
         this.sent.set(path, bytes.length);
         await this.#delay(bytes.length);

@@ -15,7 +15,9 @@ let history: Draft[] = [];
 
 const OPENERS = {
   async dejabug(_size: number, backend: BackendChoice = "cpu"): Promise<Check> {
-    const opened: Detector = await (await fromHost("/bundle/dejabug.js")).load("/bundle/", { backend });
+    const opened: Detector = await (await fromHost("/bundle/dejabug.js")).load("/bundle/", {
+      backend,
+    });
     detector = opened;
     return (draft) => opened.check(draft);
   },
@@ -23,7 +25,10 @@ const OPENERS = {
   /** From the field's event to the element's. */
   async element(): Promise<Check> {
     await fromHost("/bundle/dejabug.js");
-    const [title, body] = document.querySelectorAll("textarea") as unknown as [HTMLTextAreaElement, HTMLTextAreaElement];
+    const [title, body] = document.querySelectorAll("textarea") as unknown as [
+      HTMLTextAreaElement,
+      HTMLTextAreaElement,
+    ];
     return (draft) =>
       new Promise((resolve) => {
         const listener = ({ detail }: CustomEvent) => detail.complete && resolve(detail);
@@ -35,8 +40,15 @@ const OPENERS = {
 
   /** Its index is made up in the page: a scan takes as long over any numbers, and it is spared their download. */
   async peer(size: number): Promise<Check> {
-    const { env, AutoModel, AutoTokenizer, mean_pooling } = await fromHost("/transformers/transformers.min.js");
-    Object.assign(env, { allowRemoteModels: false, allowLocalModels: true, localModelPath: "/models/", useBrowserCache: false });
+    const { env, AutoModel, AutoTokenizer, mean_pooling } = await fromHost(
+      "/transformers/transformers.min.js",
+    );
+    Object.assign(env, {
+      allowRemoteModels: false,
+      allowLocalModels: true,
+      localModelPath: "/models/",
+      useBrowserCache: false,
+    });
     const runtime = new URL("/runtime/ort-wasm-simd-threaded.asyncify", location.href);
     env.backends.onnx.wasm.wasmPaths = { mjs: `${runtime}.mjs`, wasm: `${runtime}.wasm` };
     const [tokenizer, model] = await Promise.all([
@@ -45,16 +57,22 @@ const OPENERS = {
     ]);
     const stored = new Float32Array(size * WIDTH).fill(0.05);
     return async ({ title, body = "" }) => {
-      const inputs = tokenizer(`${title}\n${body.slice(0, 8 * MOST_TOKENS)}`, { truncation: true, max_length: MOST_TOKENS });
+      const inputs = tokenizer(`${title}\n${body.slice(0, 8 * MOST_TOKENS)}`, {
+        truncation: true,
+        max_length: MOST_TOKENS,
+      });
       const states = (await model(inputs)).last_hidden_state;
       return nearest(mean_pooling(states, inputs.attention_mask).normalize(2, -1).data, stored);
     };
   },
 
   async miniSearch(): Promise<Check> {
-    const index = new (await fromHost("/minisearch/index.js")).default({ fields: ["title", "body"] });
+    const index = new (await fromHost("/minisearch/index.js")).default({
+      fields: ["title", "body"],
+    });
     index.addAll(history);
-    return async ({ title, body = "" }) => index.search(`${title} ${body.slice(0, 1000)}`, { boost: { title: 3 } }).slice(0, 10);
+    return async ({ title, body = "" }) =>
+      index.search(`${title} ${body.slice(0, 1000)}`, { boost: { title: 3 } }).slice(0, 10);
   },
 };
 
@@ -64,7 +82,8 @@ function nearest(vector: Float32Array, stored: Float32Array): number {
   let [best, bestCosine] = [0, -1];
   for (let start = 0; start < stored.length; start += WIDTH) {
     let cosine = 0;
-    for (let at = 0; at < WIDTH; at++) cosine += (vector[at] as number) * (stored[start + at] as number);
+    for (let at = 0; at < WIDTH; at++)
+      cosine += (vector[at] as number) * (stored[start + at] as number);
     if (cosine > bestCosine) [best, bestCosine] = [start / WIDTH, cosine];
   }
   return best;
@@ -85,7 +104,8 @@ export const bench = {
   },
 
   async open(contenders: Contender[], size: number, backend?: BackendChoice): Promise<void> {
-    if (contenders.includes("miniSearch")) history = await (await fetch("/work/history.json")).json();
+    if (contenders.includes("miniSearch"))
+      history = await (await fetch("/work/history.json")).json();
     for (const contender of contenders) {
       const check = await OPENERS[contender](size, backend);
       await check({ title: "The first check warms it up" });
@@ -96,9 +116,12 @@ export const bench = {
 
   /** Each draft goes to each contender in turn. */
   async race(drafts: Draft[]): Promise<Record<string, number[]>> {
-    const times = Object.fromEntries([...checks.keys()].map((contender) => [contender, [] as number[]]));
+    const times = Object.fromEntries(
+      [...checks.keys()].map((contender) => [contender, [] as number[]]),
+    );
     for (const draft of drafts) {
-      for (const [contender, check] of checks) times[contender]?.push(await milliseconds(() => check(draft)));
+      for (const [contender, check] of checks)
+        times[contender]?.push(await milliseconds(() => check(draft)));
     }
     return times;
   },

@@ -34,7 +34,10 @@ export function work(name: string): string {
 }
 
 export function parseLines(text: string): Report[] {
-  return text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 }
 
 export function shared(name: string): Report[] {
@@ -52,23 +55,40 @@ export function writeLines(path: string, lines: Iterable<string>): string {
 /** So many reports: the tracker's own, and past its end the same again under new ids and dates. */
 export function* repeated(reports: Report[], count: number): Generator<Report> {
   for (let at = 0; at < count; at++) {
-    const [report, round] = [reports[at % reports.length] as Report, Math.floor(at / reports.length)];
+    const [report, round] = [
+      reports[at % reports.length] as Report,
+      Math.floor(at / reports.length),
+    ];
     if (count <= reports.length) yield report;
     else {
       const renamed = (id: string) => `${id}-${round}`;
       const created = new Date(Date.UTC(2000, 0, 1, 0, 10 * at)).toISOString();
-      yield { ...report, id: renamed(report.id), created, duplicate_of: report.duplicate_of.map(renamed) };
+      yield {
+        ...report,
+        id: renamed(report.id),
+        created,
+        duplicate_of: report.duplicate_of.map(renamed),
+      };
     }
   }
 }
 
 /** The oldest `count` reports of a shared tracker, or of that tracker repeated. */
 export function tracker(name: string, count: number): Tracker {
-  const [file, bundle, later] = ["jsonl", "bundle", "later"].map((kind) => work(`${name}-${count}.${kind}`)) as [string, string, string];
+  const [file, bundle, later] = ["jsonl", "bundle", "later"].map((kind) =>
+    work(`${name}-${count}.${kind}`),
+  ) as [string, string, string];
   if (!existsSync(later)) {
-    const lines = Array.from(repeated(shared(name), count + LATER), (report) => JSON.stringify(report));
+    const lines = Array.from(repeated(shared(name), count + LATER), (report) =>
+      JSON.stringify(report),
+    );
     writeLines(file, lines.slice(0, count));
     writeLines(later, lines.slice(count));
   }
-  return { name: `${name}, ${count.toLocaleString("en")}`, file, bundle, later: parseLines(readFileSync(later, "utf8")) };
+  return {
+    name: `${name}, ${count.toLocaleString("en")}`,
+    file,
+    bundle,
+    later: parseLines(readFileSync(later, "utf8")),
+  };
 }

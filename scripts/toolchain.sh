@@ -17,15 +17,18 @@ has_wasm_target() {
   has rustc && [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ]
 }
 
+# usage: from_conda PREFIX PACKAGE...
+from_conda() {
+  local conda
+  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
+  step "Installing $2 from conda-forge"
+  "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2
+}
+
 # The standard library for wasm must be the compiler's own, so this takes the compiler as well.
 rust_from_conda() {
-  local prefix="$tools/conda" conda
-  if [ ! -x "$prefix/bin/rustc" ]; then
-    conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-    step "Installing Rust from conda-forge"
-    "$conda" create -y -q -p "$prefix" --override-channels -c conda-forge \
-      rust=1.96.0 rust-std-$wasm_target=1.96.0 wasm-pack >&2 || return 1
-  fi
+  local prefix="$tools/conda"
+  [ -x "$prefix/bin/rustc" ] || from_conda "$prefix" rust=1.96.0 rust-std-$wasm_target=1.96.0 wasm-pack || return 1
   export PATH="$prefix/bin:$PATH"
   has_wasm_target
 }

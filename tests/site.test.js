@@ -37,7 +37,7 @@ test("the form opens the tracker's own with the draft, whatever is in it", async
 });
 
 test("a draft too long for an address is cut, and is whole on the clipboard", async (t) => {
-  const body = "😀 log line\n".repeat(3000).trim();
+  const body = "😀 log line\n".repeat(600).trim();
   const { page, url } = await continueWith(t, { title: "Crash", body });
   const [start, note] = url.searchParams.get("body").split("\n\n[");
   assert.ok(url.href.length <= 6000 && start.length > 1000 && body.startsWith(start));

@@ -4,8 +4,10 @@ use crate::{
     CheckResult, Device, Draft, Error, Groups, Listing, Match, Model, Report, Result, Status, topics,
 };
 
-/// The share of unknown words from which a title gets no topic.
-const MOSTLY_UNKNOWN: f32 = 0.6;
+/// The share of strange words from which a title gets no topic...
+const MOSTLY_STRANGE: f32 = 0.6;
+/// ...where a word is strange if at most one report in so many has it.
+const STRANGE_ONE_IN: usize = 2000;
 
 /// Checks drafts against a bundle. It answers as soon as it has the newest segment.
 pub struct Detector {
@@ -77,9 +79,9 @@ impl Detector {
         let Model { reader, ranker, topics } = &self.model;
         let query = reader.query(&self.index.respell(draft.clone())).await?;
         let verdict = ranker.rank(reader, &self.index, &self.groups, &query, None).await?;
-        // The vector of words that the tracker has never seen is near some centroid only by chance.
-        let is_understood =
-            !query.terms.is_empty() && self.index.unknown_share(&query.terms) < MOSTLY_UNKNOWN;
+        // The vector of words that the tracker has hardly seen is near some centroid only by chance.
+        let strange = self.index.rare_share(&query.terms, self.index.positions().len() / STRANGE_ONE_IN);
+        let is_understood = !query.terms.is_empty() && strange < MOSTLY_STRANGE;
         let matched = verdict.matches.iter().map(|&(at, _)| self.index.entry(at).whole_vector());
         let topic = topics::fitting(topics, &query.topic_vector, matched).filter(|_| is_understood);
         let mut words = verdict.words.into_iter();

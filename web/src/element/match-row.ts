@@ -32,14 +32,13 @@ export function linked({ url }: Listing, text: Node | string): HTMLElement {
 }
 
 function marked(title: string, words: string[]): { pieces: (Node | string)[]; absent: string[] } {
-  const absent = new Set(words);
-  const pieces = title.split(/(\s+)/).flatMap((chunk) => {
-    const [, before = "", word = "", after = ""] =
-      chunk.match(/^([^\p{L}\p{N}]*)(.*?)([^\p{L}\p{N}]*)$/su) ?? [];
-    const found = words.find((other) => other.toLowerCase() === word.toLowerCase());
-    if (!found) return chunk;
-    absent.delete(found);
-    return [before, part("mark", "word", word), after];
-  });
-  return { pieces, absent: [...absent] };
+  if (words.length === 0) return { pieces: [title], absent: [] };
+  const any = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  // What lies between the words comes at the even places.
+  const pieces = title.split(new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "iu"));
+  const found = pieces.filter((_, at) => at % 2 === 1).map((word) => word.toLowerCase());
+  return {
+    pieces: pieces.map((piece, at) => (at % 2 === 1 ? part("mark", "word", piece) : piece)),
+    absent: words.filter((word) => !found.includes(word.toLowerCase())),
+  };
 }

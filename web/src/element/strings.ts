@@ -27,7 +27,7 @@ const ENGLISH = {
 
   list: "Similar reports",
   timesReported: { one: "reported once", other: "reported {count} times" } as Plural | string,
-  alsoMatched: "also as",
+  alsoMatched: "also matches",
   topic: "Topic",
   incomplete: "Loading older reports…",
   lostSegment: "Older reports are missing",

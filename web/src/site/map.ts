@@ -6,11 +6,11 @@ import { find } from "./page";
 const MOST_ROUND = 12_000;
 const MARGIN_PX = 14;
 /** How near the pointer must come to a dot. */
-const REACH_PX = 10;
+const REACH_PX = 24;
 
 /** Hues a golden angle apart, so that no two topics are alike. */
 export function topicHue(topic: number): number {
-  return (230 + 137.5 * topic) % 360;
+  return (268 + 137.5 * topic) % 360;
 }
 
 /** The reports as dots on a canvas: all of them, or one topic's from near by. */
@@ -72,12 +72,12 @@ export class TopicMap {
 
     // Together the dots cover a third of the islands, however many there are.
     const count = points.length / 3;
-    const size = Math.max(0.45, Math.min(5, this.#view.scale * Math.sqrt(0.33 / count)));
+    const size = Math.max(0.45, Math.min(3.5, this.#view.scale * Math.sqrt(0.33 / count)));
     for (const [topic, { x, y, radius }] of islands.entries()) {
       const strength = (this.#chosen ?? topic) === topic ? 1 : 0.3;
-      context.fillStyle = `hsl(${topicHue(topic)} 68% 54%)`;
+      context.fillStyle = `oklch(0.67 0.16 ${topicHue(topic)})`;
       context.globalAlpha = 0.09 * strength;
-      disc(context, ...this.#onScreen(x, y), radius * this.#view.scale + size + 1);
+      disc(context, ...this.#onScreen(x, y), radius * this.#view.scale + size / 2);
       context.globalAlpha = 0.8 * strength;
       for (const at of this.#members[topic] ?? []) {
         const [left, top] = this.#dot(at);

@@ -44,14 +44,20 @@ async function lookUp(detector: Detector, text: string): Promise<Listing[]> {
   return group.length > 0 ? group : detector.group(text.trim().replace(/^#/, ""));
 }
 
-/** A report's known duplicates, and then the reports that it resembles. */
+/** A report's likest known duplicates, and then the reports that it resembles. */
 async function suggestions(detector: Detector, text: string): Promise<Listing[]> {
   const [report, ...duplicates] = await lookUp(detector, text);
   const { matches } = await detector.check({ title: report?.title ?? text });
   const others = matches.filter(
     ({ id }) => ![report, ...duplicates].some((known) => known?.id === id),
   );
-  return [...duplicates.slice(0, MOST_SUGGESTIONS / 2), ...others].slice(0, MOST_SUGGESTIONS);
+  const rate = async (other: Listing) => ({
+    other,
+    ...(await detector.explain(report?.title ?? text, other.title)),
+  });
+  const rated = await Promise.all(duplicates.slice(0, 2 * MOST_SUGGESTIONS).map(rate));
+  const likest = rated.sort((a, b) => b.probability - a.probability).map(({ other }) => other);
+  return [...likest.slice(0, MOST_SUGGESTIONS / 2), ...others].slice(0, MOST_SUGGESTIONS);
 }
 
 async function show(detector: Detector): Promise<void> {

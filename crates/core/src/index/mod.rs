@@ -110,8 +110,14 @@ impl Index {
 
     /// The share of a title's words that no report has.
     pub fn unknown_share(&self, terms: &Bag) -> f32 {
+        self.rare_share(terms, 0)
+    }
+
+    /// The share of a title's words that at most so many reports have.
+    pub fn rare_share(&self, terms: &Bag, reports: usize) -> f32 {
         let words = terms.words().filter(|it| it.title() > 0);
-        words.clone().filter(|it| self.frequency(it.term()) == 0).count() as f32 / words.count().max(1) as f32
+        words.clone().filter(|it| self.frequency(it.term()) <= reports).count() as f32
+            / words.count().max(1) as f32
     }
 
     /// Mends the typos of a draft's title, and finishes its last word. A word that any report has is

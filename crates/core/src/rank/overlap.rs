@@ -1,5 +1,7 @@
 //! How far a draft and one report use the same words: too slow to take of every report.
 
+use std::sync::LazyLock;
+
 use crate::index::Index;
 use crate::text::{Bag, Term};
 
@@ -41,7 +43,9 @@ pub(super) struct Overlap {
 
 impl Profile {
     pub fn new(index: &Index, title: &str, terms: &Bag) -> Self {
-        let weight = |count: u8| if count > 1 { 1.0 + f32::from(count).ln() } else { f32::from(count) };
+        static BY_COUNT: LazyLock<[f32; 16]> =
+            LazyLock::new(|| std::array::from_fn(|count| (1.0 + (count as f32).ln()).max(0.0)));
+        let weight = |count: u8| BY_COUNT[usize::from(count)];
         let mut words = Vec::with_capacity(terms.len());
         words.extend(terms.words().map(|it| {
             let rarity = index.rarity(it.term());

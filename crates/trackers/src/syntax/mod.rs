@@ -43,11 +43,9 @@ impl<'a> Source<'a> {
             [b'<', ..] => Syntax::Xml,
             _ => Syntax::Csv,
         };
+        let is_binary = text.lines().next().is_some_and(|first| first.contains('\0'));
         let is_unicode = encoding.output_encoding() == UTF_8;
-        if has_bad_bytes
-            || text.bytes().take(512).any(|byte| byte == 0)
-            || (syntax == Syntax::Json && !is_unicode)
-        {
+        if has_bad_bytes || is_binary || (syntax == Syntax::Json && !is_unicode) {
             return Err(Error::NotText { file: file.to_owned() });
         }
         if text.contains('\r') {
