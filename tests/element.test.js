@@ -133,6 +133,12 @@ test("a selector that does not parse is reported", async (t) => {
   assert.match(await firstError(page), /not a valid selector/);
 });
 
+test("a selector that finds nothing is pointed out once someone types", async (t) => {
+  const { page } = await openWith(t, '<input id="title"><deja-bug title-field="title"></deja-bug>');
+  const [message] = await Promise.all([page.waitForEvent("console"), page.fill("#title", "x")]);
+  assert.match(message.text(), /title-field="title" finds no field/);
+});
+
 test("a slow backend gets only the latest draft, and no older answer is shown", async (t) => {
   const inWorker = () => {
     const post = self.postMessage;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { violations } from "./support/axe.js";
 import { answer, ask, startBrowser } from "./support/browser.js";
 import { inRepository, sampleBundle, sampleReports } from "./support/dejabug.js";
@@ -104,6 +105,21 @@ test("Why draws both attentions over any two reports or titles", async (t) => {
   assert.equal(await strongest("<i>offline</i> banner"), "offline");
   assert.equal(await strongest("Template overwritten"), "overwritten");
   assert.equal(await page.locator("main i").count(), 0);
+});
+
+test("on a phone a warning shows by the title, and Enter there leads on to the description", async (t) => {
+  const page = await open(t, (await host(t, sample)).url, {
+    viewport: { width: 360, height: 400 },
+  });
+  await ask(page, ORIGINAL_TITLE);
+  assert.ok((await page.getByRole("link", { name: /already be reported/ }).boundingBox()).y < 380);
+  await page.press("#title", "Enter");
+  assert.equal(await page.evaluate(() => document.activeElement.id), "description");
+});
+
+test("a page that was opened from disk says that it needs a server", async (t) => {
+  const page = await open(t, `${pathToFileURL(sample)}/topics.html`);
+  await page.getByText("need a web server").waitFor();
 });
 
 test("a page that cannot load the reports says why", async (t) => {

@@ -57,15 +57,7 @@ Examples:
 
     /// Bring new, changed and removed reports into a bundle, without training
     #[command(after_help = "Example:\n  dejabug update bundle reports.jsonl")]
-    Update {
-        /// A folder made by `dejabug train`
-        bundle: PathBuf,
-        #[command(flatten)]
-        exports: Exports,
-        /// The exports are the whole tracker: remove every other report. A pulled file says so itself
-        #[arg(long)]
-        whole: bool,
-    },
+    Update(Update),
 
     /// Serve a bundle and its site on this machine
     #[command(after_help = "Example:\n  dejabug serve bundle --port 3000")]
@@ -169,7 +161,7 @@ pub struct Train {
     pub out: PathBuf,
     /// Where the bundle's form sends a report: the project's address, or any with {title} and {body}
     /// in it [default: from the reports' addresses]
-    #[arg(long, value_name = "URL")]
+    #[arg(long, value_name = "URL", value_parser = dejabug_trackers::new_report)]
     pub new_report: Option<String>,
     /// How many topics to look for [default: by the number of reports, up to 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
@@ -189,11 +181,25 @@ fn megabytes(text: &str) -> Result<f64, &'static str> {
 }
 
 #[derive(Args)]
+pub struct Update {
+    /// A folder made by `dejabug train`. Exports are read with the options that it was given
+    pub bundle: PathBuf,
+    /// The exports are the whole tracker: remove every other report. A pulled file says so itself
+    #[arg(long)]
+    pub whole: bool,
+    /// Where the bundle's form sends a report from now on, as for `train`
+    #[arg(long, value_name = "URL", value_parser = dejabug_trackers::new_report)]
+    pub new_report: Option<String>,
+    #[command(flatten)]
+    pub exports: Exports,
+}
+
+#[derive(Args)]
 pub struct Scan {
     /// A folder made by `dejabug train`. It is not changed
     pub bundle: PathBuf,
     /// The least probability that is listed
-    #[arg(long, value_name = "P", default_value_t = 0.1, value_parser = probability)]
+    #[arg(long, value_name = "P", default_value_t = 0.2, value_parser = probability)]
     pub least: f32,
     /// Print JSON
     #[arg(long, conflicts_with = "csv")]

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use dejabug_core::Detector;
-use dejabug_core::bundle::{Bundle, File, Form, Manifest};
+use dejabug_core::bundle::{Bundle, File, Manifest, Settings};
 use dejabug_trackers::report_file::replace;
 
 use crate::site::{self, ENTRY_POINTS};
@@ -28,6 +28,9 @@ pub fn read(folder: &Path) -> Result<(Manifest, Bundle)> {
 }
 
 fn manifest(folder: &Path) -> Result<Manifest> {
+    if folder.is_file() {
+        bail!("{} is a file, not a bundle; name the bundle's folder first", folder.display());
+    }
     if !folder.join(Manifest::NAME).is_file() {
         bail!(
             "{} is not a bundle: it has no {}; make one with `dejabug train`",
@@ -69,13 +72,13 @@ pub fn ensure_replaceable(folder: &Path) -> Result<()> {
 /// Files named by their hash go first, and disturb nothing. The manifest then switches to them in
 /// one rename. Of other files only a bundle's own are deleted: those that the earlier manifest named,
 /// and those of an interrupted run, which may hold a report that has since turned private.
-pub fn write(folder: &Path, bundle: &Bundle, form: Form) -> Result<()> {
+pub fn write(folder: &Path, bundle: &Bundle, settings: Settings) -> Result<()> {
     let (earlier, site) = (manifest(folder).ok(), site::files());
     let mut names: Vec<String> = site.iter().map(|file| file.name.clone()).collect();
     if site.is_empty() {
         names.extend(earlier.iter().flat_map(|it| it.site.clone()));
     }
-    let manifest = Manifest { site: names, form, ..bundle.manifest() };
+    let manifest = Manifest { site: names, settings, ..bundle.manifest() };
     let (entry_points, hashed): (Vec<_>, Vec<_>) =
         site.iter().partition(|it| ENTRY_POINTS.contains(&&*it.name));
     let switch = File { name: Manifest::NAME.to_owned(), bytes: manifest.to_bytes() };

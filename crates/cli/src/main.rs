@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod exports;
 mod folder;
 mod progress;
 mod site;

@@ -108,6 +108,7 @@ impl Ledger {
     }
 }
 
-fn hash(id: &str) -> u64 {
+/// What stands for the id of a report that may be private.
+pub fn hash(id: &str) -> u64 {
     xxh3_64(id.as_bytes())
 }

@@ -1,13 +1,14 @@
 //! What training learnt, and the two passes in which the network serves a draft.
 
 use burn::prelude::*;
+use burn::tensor::activation::sigmoid;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::network::weights::read_back;
-use crate::network::{Batch, Network, NetworkConfig, cosine, unit};
+use crate::network::weights::{to_cpu, values};
+use crate::network::{Batch, Comparison, Network, NetworkConfig, Reading, Words, cosine, sides, unit};
 use crate::rank::{Attention, Ranker};
-use crate::text::{Bag, Template, Text, Vocabulary};
+use crate::text::{Bag, TITLE_TOKENS, Template, Text, Vocabulary};
 use crate::topics::Topic;
 use crate::{Draft, Result};
 
@@ -37,7 +38,9 @@ pub struct Reader {
     /// The network's sizes.
     pub config: NetworkConfig,
     network: Network,
-    device: Device,
+    /// The same on a GPU, which then runs the GRU and both attentions. Looking tokens up and the small
+    /// heads stay on the CPU, where each takes less time than a dispatch.
+    on_gpu: Option<Network>,
 }
 
 /// A draft, or a report, in every form in which it is searched for.
@@ -101,15 +104,20 @@ impl Inspection {
 impl Reader {
     /// A reader whose network is on the CPU.
     pub fn new(template: Template, vocabulary: Vocabulary, config: NetworkConfig, network: Network) -> Self {
-        Self { template, vocabulary, config, network, device: Device::flex() }
+        Self { template, vocabulary, config, network, on_gpu: None }
     }
 
-    /// Moves the network.
+    /// Runs the network on a GPU from now on.
     pub fn to_device(self, device: &Device) -> Self {
-        Self { network: self.network.to_device(device), device: device.clone(), ..self }
+        Self { on_gpu: Some(self.network.clone().to_device(device)), ..self }
     }
 
-    /// The network.
+    /// The network that runs the GRU and the attentions.
+    pub fn working_network(&self) -> &Network {
+        self.on_gpu.as_ref().unwrap_or(&self.network)
+    }
+
+    /// The network on the CPU.
     pub fn network(&self) -> &Network {
         &self.network
     }
@@ -120,12 +128,17 @@ impl Reader {
         let tokens = texts.iter().map(|text| self.vocabulary.tokens(text)).collect::<Result<Vec<_>>>()?;
         let (titles, bodies): (Vec<_>, Vec<_>) = tokens.into_iter().map(|it| (it.title, it.body)).unzip();
 
-        let reading = self.network.read(&Batch::new(&titles, &self.device));
-        let vectors = self.network.vectors(&reading, &Batch::new(&bodies, &self.device));
-        let topic = unit(Tensor::cat(vec![vectors.whole.clone(), unit(reading.topic) * THETA_WEIGHT], 1));
+        let words = self.words(&titles);
+        let states = self.working_network().states(&words);
+        let shape = states.dims();
+        let [states] = to_cpu([states.flatten(0, 1)]).await?;
+        let reading = self.network.reading(states.reshape(shape), words);
+        let vectors = self.network.vectors(&reading, &Batch::new(&bodies, &Device::flex()));
+        let theta = unit(self.network.topics(reading.attended));
+        let topic = unit(Tensor::cat(vec![vectors.whole.clone(), theta * THETA_WEIGHT], 1));
         let rows = Tensor::cat(vec![vectors.title, vectors.whole, topic], 1);
         let (width, row_length) = (self.config.embedding, rows.dims()[1]);
-        let rows = read_back(rows).await?;
+        let rows = values(rows);
 
         let query = |((text, draft), row): ((Text, &Draft), &[f32])| Query {
             terms: Bag::of(&text),
@@ -148,39 +161,56 @@ impl Reader {
         if others.is_empty() {
             return Ok(Vec::new());
         }
-        let titles = self.network.read(&Batch::new(&self.title_tokens(title, others)?, &self.device));
-        let (p, q) =
-            (titles.select(&vec![0; others.len()]), titles.select(&Vec::from_iter(1..=others.len())));
-        let comparison = self.network.compare(&p, &q);
-        let ([_, attention], [_, nearest]) = (comparison.attention, comparison.nearest);
-        let evidence = (attention * (nearest - CHANCE_LIKENESS).clamp_min(0.0)).squeeze_dim(2);
-        let rows = Tensor::cat(
-            vec![comparison.logit, comparison.token_match, cosine(p.topic, q.topic), evidence],
-            1,
-        );
+        let (reading, comparison) = self.compare(&self.title_tokens(title, others)?);
+        let (comparison, attended) = comparison_to_cpu(comparison, reading.attended).await?;
+        let topics = self.network.topics(attended);
+        let topic_match = cosine(topics.clone().narrow(0, 0, 1), topics.narrow(0, 1, others.len()));
+        let logit = self.network.decide(&comparison);
+        let [_, evidence] =
+            sides(comparison.attention * (comparison.nearest - CHANCE_LIKENESS).clamp_min(0.0));
+        let [draft_match, report_match] = sides(comparison.token_match);
+        let rows =
+            Tensor::cat(vec![logit, draft_match, report_match, topic_match, evidence.squeeze_dim(2)], 1);
         let row_length = rows.dims()[1];
         let attention = |row: &[f32]| {
             row.split_first_chunk().map(|(&measures, rest)| Attention { measures, evidence: rest.to_vec() })
         };
-        Ok(read_back(rows).await?.chunks(row_length).filter_map(attention).collect())
+        Ok(values(rows).chunks(row_length).filter_map(attention).collect())
     }
 
     /// Runs both passes over a draft and another title, and keeps the inner values.
     pub async fn inspect(&self, draft: &Draft, other: &str) -> Result<Inspection> {
         let query = self.query(draft).await?;
         let tokens = self.title_tokens(&query.text.title, &[other])?;
-        let titles = self.network.read(&Batch::new(&tokens, &self.device));
-        let (p, q) = (titles.select(&[0]), titles.select(&[1]));
-        let comparison = self.network.compare(&p, &q);
-        let unpadded = async |attention: Tensor<3>, row: usize| -> Result<Vec<f32>> {
-            Ok(read_back(attention).await?[..tokens[row].len()].to_vec())
+        let (reading, comparison) = self.compare(&tokens);
+        let (comparison, alpha) = comparison_to_cpu(comparison, reading.attention.squeeze_dim(2)).await?;
+        let unpadded = |both: Tensor<2>| {
+            let rows = sides(both).map(values);
+            [0, 1].map(|side| rows[side][..tokens[side].len()].to_vec())
         };
-        let [over_p, over_q] = comparison.attention;
         Ok(Inspection {
             vectors: [query.title_vector, query.whole_vector, query.topic_vector].concat(),
-            self_attention: [unpadded(p.attention, 0).await?, unpadded(q.attention, 1).await?],
-            conditional_attention: [unpadded(over_p, 0).await?, unpadded(over_q, 1).await?],
-            probability: read_back(burn::tensor::activation::sigmoid(comparison.logit)).await?[0],
+            probability: values(sigmoid(self.network.decide(&comparison)))[0],
+            self_attention: unpadded(alpha),
+            conditional_attention: unpadded(comparison.attention.squeeze_dim(2)),
+        })
+    }
+
+    /// Reads titles, and compares the first with each of the others.
+    fn compare(&self, titles: &[Vec<u32>]) -> (Reading, Comparison) {
+        let (words, network) = (self.words(titles), self.working_network());
+        let reading = network.reading(network.states(&words), words);
+        let comparison = network.compare(&reading, &(1..titles.len()).map(|other| (0, other)).collect());
+        (reading, comparison)
+    }
+
+    fn words(&self, titles: &[Vec<u32>]) -> Words {
+        let cpu = &Device::flex();
+        // A GPU compiles shaders for each new shape, which a reporter should not wait for.
+        self.network.words(&if self.on_gpu.is_some() {
+            Batch::padded(titles, TITLE_TOKENS, cpu)
+        } else {
+            Batch::new(titles, cpu)
         })
     }
 
@@ -193,4 +223,11 @@ impl Reader {
     fn title_tokens(&self, title: &str, others: &[&str]) -> Result<Vec<Vec<u32>>> {
         [title].iter().chain(others).map(|title| self.vocabulary.title(title)).collect()
     }
+}
+
+/// Brings a comparison and one more matrix to the CPU, in one read-back.
+async fn comparison_to_cpu(comparison: Comparison, other: Tensor<2>) -> Result<(Comparison, Tensor<2>)> {
+    let [attention, context, other] =
+        to_cpu([comparison.attention.squeeze_dim(2), comparison.context, other]).await?;
+    Ok((Comparison { attention: attention.unsqueeze_dim(2), context, ..comparison }, other))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use dejabug_core::Report;
+use dejabug_core::ledger::hash;
 use jiff::Timestamp;
 
 use crate::dates::Date;
@@ -12,7 +13,7 @@ use crate::links::{self, Claim};
 use crate::node::{Name, Node};
 use crate::record::Record;
 use crate::syntax::{Source, Syntax};
-use crate::{DateOrder, Dropped, Error, Export, Options, Place, Summary};
+use crate::{DateOrder, Dropped, Error, Export, Mapping, Options, Place, Summary};
 
 /// A report as one record has it.
 struct Version {
@@ -39,8 +40,10 @@ pub struct Collector<'o> {
     position_of: HashMap<String, usize>,
     /// Those of comments that came apart from their reports.
     claims: Vec<Claim>,
-    withheld: BTreeSet<String>,
+    withheld: BTreeSet<u64>,
     is_whole: bool,
+    /// The mappings whose names no record has had so far.
+    unmet: Vec<&'o Mapping>,
     summary: Summary,
 }
 
@@ -54,6 +57,7 @@ impl<'o> Collector<'o> {
             claims: Vec::new(),
             withheld: BTreeSet::new(),
             is_whole: true,
+            unmet: options.mappings.iter().filter(|it| !it.is_remembered).collect(),
             summary: Summary::default(),
         }
     }
@@ -86,6 +90,15 @@ impl<'o> Collector<'o> {
         let table = record.dialect.table;
         self.summary.trackers.extend(Some(table.tracker).filter(|name| !name.is_empty()));
         self.summary.for_links = table.for_links;
+        self.withheld.extend(record.words(Field::Withheld).filter_map(|it| u64::from_str_radix(it, 16).ok()));
+        self.unmet.retain(|mapping| !mapping.is_in(record.node));
+        // A table without the column would publish what the last one withheld.
+        let is_private_column = |it: &&Mapping| it.field == Field::Private && record.syntax == Syntax::Csv;
+        if let Some(lacking) =
+            self.options.mappings.iter().filter(is_private_column).find(|it| !it.is_in(record.node))
+        {
+            return Err(place.error(lacking.complaint()));
+        }
         if let Some(address) = record.word(Field::RemarkOn) {
             self.claims.extend(record.claims(address.rsplit('/').next().unwrap_or(address)));
             return Ok(());
@@ -93,11 +106,14 @@ impl<'o> Collector<'o> {
         if let Some(reason) = record.exclusion(self.options) {
             *self.summary.dropped.entry(reason).or_default() += 1;
             if matches!(reason, Dropped::Private | Dropped::PrivateRepository) {
-                self.withheld.extend(record.id().map(str::to_owned));
+                self.withheld.extend(record.id().map(hash));
             }
             return Ok(());
         }
         if !record.has(Field::Title) {
+            if record.has(Field::Withheld) {
+                return Ok(());
+            }
             return Err(place.error(
                 r#"there is no "title", "summary" or "subject"; name the field with --map title=NAME"#,
             ));
@@ -162,7 +178,10 @@ impl<'o> Collector<'o> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Export {
+    pub fn finish(mut self) -> Result<Export, Error> {
+        if let Some(mapping) = self.unmet.first() {
+            return Err(Error::Unmapped(mapping.complaint()));
+        }
         let mut reports = Vec::with_capacity(self.versions.len());
         for version in self.versions {
             self.claims.extend(version.claims);
@@ -170,16 +189,16 @@ impl<'o> Collector<'o> {
         }
         links::settle(&mut reports, &self.position_of, &self.claims);
         // A report that is private in one export is private, whatever another says.
-        reports.retain(|report| !self.withheld.contains(&report.id));
+        reports.retain(|report| !self.withheld.contains(&hash(&report.id)));
 
         let targets = reports.iter().flat_map(|report| &report.duplicate_of);
         let links = targets
             .clone()
-            .filter(|&id| self.position_of.contains_key(id) && !self.withheld.contains(id))
+            .filter(|&id| self.position_of.contains_key(id) && !self.withheld.contains(&hash(id)))
             .count();
         let summary =
             Summary { reports: reports.len(), links, outside_links: targets.count() - links, ..self.summary };
-        Export { reports, withheld: Vec::from_iter(self.withheld), is_whole: self.is_whole, summary }
+        Ok(Export { reports, withheld: Vec::from_iter(self.withheld), is_whole: self.is_whole, summary })
     }
 }
 

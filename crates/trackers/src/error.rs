@@ -14,11 +14,14 @@ pub enum Error {
     #[error("{file} is over {} GB; export the tracker in parts, and give them all", crate::LARGEST_FILE >> 30)]
     TooLarge { file: String },
 
-    #[error("{file} is not UTF-8 text; unpack it if it is compressed, or save it as CSV in UTF-8")]
+    #[error("{file} is not UTF-8 text; save a workbook as CSV, and unpack what is compressed")]
     NotText { file: String },
 
     #[error("{file} is empty; export the tracker's reports again")]
     Empty { file: String },
+
+    #[error("{0}")]
+    Unmapped(String),
 
     #[error("{place}: {cause}")]
     Malformed { place: Place, cause: String },

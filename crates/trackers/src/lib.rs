@@ -45,8 +45,8 @@ const EXTENSIONS: [&str; 6] = ["json", "jsonl", "ndjson", "csv", "tsv", "xml"];
 pub struct Export {
     /// The public reports, in the order of the files.
     pub reports: Vec<Report>,
-    /// The ids of the private ones.
-    pub withheld: Vec<String>,
+    /// The [hashed](dejabug_core::ledger::hash) ids of the private ones.
+    pub withheld: Vec<u64>,
     /// Whether they are known to be all that the tracker has.
     pub is_whole: bool,
     /// What was read, and what was dropped.
@@ -57,7 +57,7 @@ pub struct Export {
 pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Export, Error> {
     let mut collector = Collector::new(options);
     for path in paths.iter().map(AsRef::as_ref) {
-        for path in if path.is_dir() { exports_in(path)? } else { vec![path.to_owned()] } {
+        for path in if path.is_dir() { exports_in(path, options)? } else { vec![path.to_owned()] } {
             let file = path.display().to_string();
             if path.metadata().is_ok_and(|it| it.len() > LARGEST_FILE) {
                 return Err(Error::TooLarge { file });
@@ -67,17 +67,17 @@ pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Export, Err
             collector.add(&file, &bytes)?;
         }
     }
-    Ok(collector.finish())
+    collector.finish()
 }
 
 /// Reads the bytes of one export. Errors call it `file`.
 pub fn parse(file: &str, bytes: &[u8], options: &Options) -> Result<Export, Error> {
     let mut collector = Collector::new(options);
     collector.add(file, bytes)?;
-    Ok(collector.finish())
+    collector.finish()
 }
 
-fn exports_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn exports_in(folder: &Path, options: &Options) -> Result<Vec<PathBuf>, Error> {
     let file = folder.display().to_string();
     let is_visible =
         |it: &walkdir::DirEntry| it.depth() == 0 || !it.file_name().as_encoded_bytes().starts_with(b".");
@@ -87,7 +87,9 @@ fn exports_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     {
         let path =
             entry.map_err(|cause| Error::Unreadable { file: file.clone(), cause: cause.into() })?.into_path();
+        let is_output = options.output.is_some() && path.canonicalize().ok() == options.output;
         if path.is_file()
+            && !is_output
             && path
                 .extension()
                 .is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))

@@ -7,7 +7,7 @@ use crate::pull::{Address, Kind};
 /// Gives an address with `{title}` and `{body}` in it, from one that has them already or from that of
 /// any page of a project. The query of a new-report page, such as its template, is kept.
 pub fn new_report(page: &str) -> Result<String, String> {
-    const OTHERWISE: &str = "give the form's whole address with {title} and {body} in it";
+    const OTHERWISE: &str = "the form's whole address with {title} and {body} in it";
     let url = Url::parse(page)
         .ok()
         .filter(|it| ["http", "https"].contains(&it.scheme()) && it.password().is_none());
@@ -23,8 +23,9 @@ pub fn new_report(page: &str) -> Result<String, String> {
         ));
     }
 
-    let address = Address::parse(page, None)
-        .map_err(|_| format!("it is of no tracker that dejabug knows; {OTHERWISE}"))?;
+    let address = Address::parse(page, None).map_err(|_| {
+        format!("it does not show its tracker's kind; give the address of its list of issues, or {OTHERWISE}")
+    })?;
     let query = if url.path().ends_with("/new") || url.path().ends_with("/enter_bug.cgi") {
         query
     } else {

@@ -20,7 +20,7 @@ pub const LONGEST_BODY: usize = 16_000;
 const LONGEST_TITLE: usize = 1_000;
 /// What spreadsheets and dataframes write into a cell that has no value.
 const BLANKS: [&str; 8] = ["-", "---", "n/a", "#n/a", "na", "nan", "none", "null"];
-const NOES: [&str; 6] = ["false", "no", "n", "0", "0.0", "public"];
+const NOES: [&str; 9] = ["false", "no", "n", "0", "0.0", "public", "everyone", "all", "external"];
 
 pub struct Record<'r> {
     pub node: &'r Node<'r>,
@@ -35,7 +35,7 @@ impl<'r> Record<'r> {
     }
 
     /// The trimmed values of a field.
-    fn words(&self, field: Field) -> impl Iterator<Item = &'r str> + use<'r> {
+    pub fn words(&self, field: Field) -> impl Iterator<Item = &'r str> + use<'r> {
         let is_table = self.syntax == Syntax::Csv;
         let is_blank = move |word: &str| {
             word.is_empty() || (is_table && BLANKS.iter().any(|it| word.eq_ignore_ascii_case(it)))
@@ -85,7 +85,9 @@ impl<'r> Record<'r> {
     pub fn exclusion(&self, options: &Options) -> Option<Dropped> {
         if self.says_yes(Field::PullRequest) {
             Some(Dropped::PullRequest)
-        } else if self.says_yes(Field::Private) {
+        } else if self.says_yes(Field::Private)
+            || self.list(Field::Labels).any(|it| it.eq_ignore_ascii_case("confidential"))
+        {
             Some(Dropped::Private)
         } else if self.says_yes(Field::PrivateRepository) && !options.private_repository {
             Some(Dropped::PrivateRepository)
@@ -134,7 +136,13 @@ impl<'r> Record<'r> {
             document_text(document, marked.to_mut());
             markup = Markup::Plain;
         }
-        if self.is_usual() {
+        // Azure DevOps and others put HTML into a table's cells.
+        if self.is_usual()
+            && self.syntax == Syntax::Csv
+            && ["<div", "<p>"].iter().any(|tag| marked.starts_with(tag))
+        {
+            markup = Markup::Html;
+        } else if self.is_usual() {
             return prefix(&marked, LONGEST_BODY).to_owned();
         }
         let text = markup.to_text(prefix(&marked, 2 * LONGEST_BODY));

@@ -8,7 +8,24 @@ use dejabug_core::Report;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-/// What a pull notes on the first report of its file. The next pull goes on from it, and an update
+/// What a file says of itself, in fields of its first report, so that every line is still a report.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Notes {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pulled: Option<Pulled>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    withheld: Vec<String>,
+}
+
+impl Notes {
+    /// `withheld` has the hashed ids of the private reports that were left out, so that an update can
+    /// remove them.
+    pub fn new(pulled: Option<Pulled>, withheld: impl IntoIterator<Item = u64>) -> Self {
+        Self { pulled, withheld: withheld.into_iter().map(|hash| format!("{hash:x}")).collect() }
+    }
+}
+
+/// What a pull notes. The next pull goes on from it, and an update
 /// knows by it that a report which the file lacks is gone from the tracker.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pulled {
@@ -21,17 +38,18 @@ pub struct Pulled {
 }
 
 /// Writes reports to a stream.
-pub fn write(out: impl Write, reports: &[Report], mut pulled: Option<Pulled>) -> io::Result<()> {
+pub fn write(out: impl Write, reports: &[Report], mut notes: Notes) -> io::Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         #[serde(flatten)]
-        report: &'a Report,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pulled: Option<Pulled>,
+        report: Option<&'a Report>,
+        #[serde(flatten)]
+        notes: Notes,
     }
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    for report in reports {
-        serde_json::to_writer(&mut out, &Line { report, pulled: pulled.take() })?;
+    let is_only_notes = reports.is_empty() && !notes.withheld.is_empty();
+    for report in reports.iter().map(Some).chain(is_only_notes.then_some(None)) {
+        serde_json::to_writer(&mut out, &Line { report, notes: std::mem::take(&mut notes) })?;
         out.write_all(b"\n")?;
     }
     out.flush()

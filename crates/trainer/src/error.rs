@@ -24,9 +24,14 @@ pub enum Error {
 
     #[error(
         "none of the {replayed} newest reports duplicates an earlier one, so there is nothing to measure; \
-         export the duplicate links too, as \"duplicate_of\""
+         it takes a history with duplicate links"
     )]
     NothingToReplay { replayed: usize },
+
+    #[error(
+        "the export {0}, so it seems to be of another tracker; if it is the right one, use `dejabug train`"
+    )]
+    AnotherTracker(String),
 
     #[error(transparent)]
     Core(#[from] dejabug_core::Error),

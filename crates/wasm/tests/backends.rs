@@ -69,7 +69,7 @@ async fn the_cpu_agrees_with_native() {
 #[wasm_bindgen_test]
 async fn webgpu_agrees_with_native() {
     let detector = gpu::take_over(sample().await).await.unwrap();
-    let devices = burn::module::Module::devices(detector.model().reader.network());
+    let devices = burn::module::Module::devices(detector.model().reader.working_network());
     assert!(!devices.is_empty() && !devices.contains(&Device::flex()), "WebGPU was asked for and not used");
     assert_agrees_with_native(&detector, "WebGPU").await;
 }

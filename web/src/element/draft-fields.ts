@@ -16,6 +16,7 @@ export function isEmpty({ title, body }: Draft): boolean {
 /** The form's title and body fields, read as a draft. */
 export class DraftFields {
   readonly #host: HTMLElement;
+  #hasWarned = false;
 
   constructor(host: HTMLElement) {
     this.#host = host;
@@ -44,6 +45,7 @@ export class DraftFields {
     };
 
     listen(this.#host, ["focusin", "input", "change", "compositionend"], signal, (event) => {
+      if (event.type === "input") this.#warnIfLost(event);
       if (!this.#isTarget(event)) return;
       isComposing = (event as InputEvent).isComposing === true;
       touch();
@@ -74,6 +76,16 @@ export class DraftFields {
 
   #fields(): HTMLElement[] {
     return [...findFields(this.#host, "title-field"), ...findFields(this.#host, "body-field")];
+  }
+
+  /** Fields may still appear, so a selector that finds none is a mistake only once someone types. */
+  #warnIfLost({ target }: Event): void {
+    const isOwnForm = (this.#host.closest("form") ?? document).contains(target as Node);
+    if (this.#hasWarned || !isOwnForm || findFields(this.#host, "title-field").length > 0) return;
+    this.#hasWarned = true;
+    console.warn(
+      `dejabug: title-field="${this.#host.getAttribute("title-field") ?? ""}" finds no field; it is a selector, such as "#title"`,
+    );
   }
 
   #isTarget({ target }: Event): boolean {

@@ -115,6 +115,13 @@ export class TopicMap {
       return name;
     });
     find("#names").replaceChildren(...names.filter((_, topic) => topic !== this.#chosen));
+
+    // Where two names collide, that of the larger topic, which comes first, stays.
+    const placed: DOMRect[] = [];
+    for (const [name, box] of names.map((name) => [name, name.getBoundingClientRect()] as const)) {
+      name.hidden = placed.some((other) => overlap(box, other));
+      if (!name.hidden) placed.push(box);
+    }
   }
 
   #dot(at: number): [number, number] {
@@ -125,6 +132,10 @@ export class TopicMap {
     const { scale, left, top } = this.#view;
     return [left + scale * x, top + scale * y];
   }
+}
+
+function overlap(a: DOMRect, b: DOMRect): boolean {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
 function disc(context: CanvasRenderingContext2D, left: number, top: number, radius: number): void {

@@ -18,6 +18,9 @@ export function find<T extends Element = HTMLElement>(
   return element;
 }
 
+// A browser runs no module of a page that was opened from disk.
+find("#unserved").remove();
+
 export function button(label: string, onClick: () => void): HTMLButtonElement {
   return Object.assign(part("button", "", part("bdi", "", label)), {
     type: "button",

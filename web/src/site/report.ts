@@ -13,6 +13,7 @@ const [title, description, topic] = ["#title", "#description", "#topic"].map((id
 const notice = find("#notice");
 let newReport: string | undefined;
 let isDemo = false;
+let hasAnswered = false;
 let typedAt = 0;
 
 const backend = new URLSearchParams(location.search).get("backend");
@@ -34,12 +35,21 @@ form.addEventListener("input", ({ target }) => {
   if (target !== topic) typedAt = performance.now();
   notice.replaceChildren();
 });
+title.addEventListener("keydown", (event) => {
+  // Enter after the title means "next" while there is no description.
+  if (event.key !== "Enter" || event.isComposing || description.value) return;
+  event.preventDefault();
+  description.focus();
+});
 form.addEventListener("reset", () => notice.replaceChildren());
 
 form.addEventListener("dejabug:result", ({ detail }) => {
   const time = isDemo && typedAt ? ` in ${(performance.now() - typedAt).toFixed(1)} ms` : "";
+  const done = time && !hasAnswered ? "Loaded and checked" : "Checked";
+  hasAnswered = true;
+  find("#cue a").hidden = !detail.warn;
   find("#backend").textContent =
-    `Checked on ${detail.backend === "webgpu" ? "WebGPU" : "the CPU"}${time}`;
+    `${done} on ${detail.backend === "webgpu" ? "WebGPU" : "the CPU"}${time}`;
   typedAt = 0;
 });
 

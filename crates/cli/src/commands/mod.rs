@@ -22,7 +22,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Import { exports, out } => import::import(&exports, out.as_deref()),
         Command::Pull(arguments) => pull::pull(arguments),
         Command::Train(arguments) => train::train(arguments),
-        Command::Update { bundle, exports, whole } => update::update(&bundle, &exports, whole),
+        Command::Update(arguments) => update::update(arguments),
         Command::Serve { bundle, listening } => serve::serve(&bundle, serve::listen(listening.port)?),
         Command::Check { bundle, title, body, json } => {
             check::check(&bundle, &Draft::new(&title, &body), json)

@@ -2,7 +2,7 @@ use std::io::stdout;
 use std::time::Duration;
 
 use anyhow::Result;
-use dejabug_trackers::pull::{self, Address, Host, Outcome};
+use dejabug_trackers::pull::{self, Address, Host, Kind, Outcome};
 use dejabug_trackers::{Options, report_file};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish};
 
@@ -13,7 +13,7 @@ pub fn pull(Pull { url, out, tracker, private_repository }: Pull) -> Result<()> 
     let address = Address::parse(&url, tracker)?;
     let options = Options { private_repository, ..Options::default() };
     let machine = Machine(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
-    let Outcome { reports, pulled, fetched, removed } =
+    let Outcome { reports, notes, fetched, removed } =
         pull::pull(&address, out.as_deref(), &options, &machine)?;
     drop(machine);
 
@@ -22,8 +22,11 @@ pub fn pull(Pull { url, out, tracker, private_repository }: Pull) -> Result<()> 
         "Pulled {address}: {} public reports with {links} duplicate links; fetched {fetched}, removed {removed}.",
         reports.len()
     ));
+    if links == 0 && address.kind == Kind::GitLab {
+        note("GitLab names a duplicate's original only to a caller with a token in GITLAB_TOKEN.");
+    }
     if out.is_none() {
-        report_file::write(stdout().lock(), &reports, Some(pulled))?;
+        report_file::write(stdout().lock(), &reports, notes)?;
     }
     Ok(())
 }

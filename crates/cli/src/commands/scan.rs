@@ -3,17 +3,23 @@ use std::io::{self, BufWriter, Write, stdout};
 use anyhow::Result;
 use dejabug_trainer::upkeep::{self, News, Suspect};
 
-use super::import;
 use crate::arguments::Scan;
+use crate::exports::{read, with_remembered};
 use crate::folder;
 use crate::progress::Stages;
-use crate::terminal::{printable, status_suffix};
+use crate::terminal::{note, printable, status_suffix};
 
 pub fn scan(Scan { bundle, least, json, csv, exports }: Scan) -> Result<()> {
-    let (_, bundle) = folder::read(&bundle)?;
-    let export = import::read(&exports)?;
+    let (manifest, bundle) = folder::read(&bundle)?;
+    let export = read(&exports.paths, &with_remembered((&exports).into(), &manifest.settings.exports))?;
     let news = News { reports: &export.reports, withheld: &export.withheld, is_whole: false };
     let suspects = upkeep::scan(&bundle, news, least, &Stages::new())?;
+
+    if manifest.read_ledger(&bundle.ledger.bytes)?.drift.trained_links == 0 {
+        note(
+            "The bundle was trained without duplicate links, so trust the order more than the probabilities.",
+        );
+    }
 
     let mut out = BufWriter::new(stdout().lock());
     if json {

@@ -1,13 +1,14 @@
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
-use dejabug_core::bundle::Form;
+use anyhow::{Result, ensure};
+use dejabug_core::bundle::{Form, Settings};
 use dejabug_core::{Draft, Report};
 use dejabug_trainer::evaluation::{Estimate, Figures};
 use dejabug_trainer::{Options, Teacher, Trained, budget};
 
-use super::{import, serve};
+use super::serve;
 use crate::arguments::Train;
+use crate::exports::{read_history, to_remember};
 use crate::progress::Stages;
 use crate::terminal::{note, printable};
 use crate::{folder, site};
@@ -19,10 +20,10 @@ const FEWEST_VALIDATED: usize = 20;
 
 pub fn train(Train { out, new_report, topics, budget, training, exports }: Train) -> Result<()> {
     folder::ensure_replaceable(&out)?;
-    let given = new_report.as_deref().map(dejabug_trackers::new_report).transpose();
-    let given = given.map_err(|cause| anyhow!("--new-report gives no form: {cause}"))?;
-    let all = import::read_history(&exports)?.reports;
-    let new_report = given.or_else(|| dejabug_trackers::new_report(all.last()?.url.as_ref()?).ok());
+    let reading = (&exports).into();
+    let all = read_history(&exports.paths, &reading)?.reports;
+    let address = all.iter().rev().find_map(|report| report.url.clone());
+    let new_report = new_report.or_else(|| dejabug_trackers::new_report(address.as_ref()?).ok());
 
     let count = all.len();
     let reports = budget::within((budget * 1e6) as usize, all);
@@ -34,7 +35,11 @@ pub fn train(Train { out, new_report, topics, budget, training, exports }: Train
         ));
     }
     let options = Options { topics: topics.map(usize::from), left_out, ..training.into() };
-    write(&reports, &out, &options, Form { new_report: new_report.clone(), examples: Vec::new() })?;
+    let form = Form { new_report: new_report.clone(), examples: Vec::new() };
+    write(&reports, &out, &options, Settings { form, exports: to_remember(&reading) })?;
+    if address.is_none() {
+        note("The reports have no addresses, so matches will not be links; --url gives them some.");
+    }
     note(match new_report {
         Some(address) => {
             format!("Its form continues at {}.", printable(address.split('?').next().unwrap_or_default()))
@@ -52,21 +57,29 @@ pub fn demo(options: &Options, port: Option<u16>) -> Result<()> {
     note("Training on the model-written tracker of Larkspur, an invented note-taking app.");
     let reports = dejabug_trackers::parse("the sample", SAMPLE, &Default::default())?.reports;
     let examples: Vec<Draft> = serde_json::from_str(SAMPLE_DRAFTS)?;
-    write(&reports, bundle.path(), options, Form { new_report: None, examples })?;
+    write(
+        &reports,
+        bundle.path(),
+        options,
+        Settings { form: Form { new_report: None, examples }, ..Settings::default() },
+    )?;
     serve::serve(bundle.path(), listener)
 }
 
-fn write(reports: &[Report], out: &Path, options: &Options, form: Form) -> Result<()> {
+fn write(reports: &[Report], out: &Path, options: &Options, settings: Settings) -> Result<()> {
     let Trained { bundle, groups, topics, validation, language } =
         dejabug_trainer::train(reports, options, &Stages::new())?;
     if site::files().is_empty() {
         note(format_args!("warning: the bundle works on the command line only: {}", site::MISSING));
     }
-    folder::write(out, &bundle, form)?;
+    folder::write(out, &bundle, settings)?;
+    let plural = |count| if count == 1 { "" } else { "s" };
     note(format_args!(
-        "Wrote {}: {} reports, {groups} duplicate groups, {topics} topics.",
+        "Wrote {}: {} reports, {groups} duplicate group{}, {topics} topic{}.",
         out.display(),
-        reports.len()
+        reports.len(),
+        plural(groups),
+        plural(topics)
     ));
     note(outlook(&validation));
     if let Some(language) = language.filter(|_| options.teacher.as_deref() == Some(Teacher::DEFAULT)) {

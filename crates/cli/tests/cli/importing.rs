@@ -37,11 +37,26 @@ fn neither_a_failed_import_nor_a_slip_of_the_hand_loses_a_file() {
     let scratch = Scratch::new();
     let (jira, out) = (scratch.file("jira.csv", JIRA), scratch.file("out.jsonl", "earlier"));
     fail(dejabug("import", &jira).arg("--out").arg(&jira), &["would be lost"]);
+    fail(dejabug("import", &out).arg("--out").arg(&jira), &["would be lost"]);
     fail(
         dejabug("import", &scratch.file("cut.json", "[{")).arg("--out").arg(&out),
         &["cut.json, line 1", "cut short"],
     );
     assert_eq!([jira, out].map(|it| std::fs::read_to_string(it).unwrap()), [JIRA, "earlier"]);
+}
+
+#[test]
+fn the_file_that_is_written_is_no_export_of_its_folder() {
+    let scratch = Scratch::new();
+    for title in ["Old", "New"] {
+        scratch.file("exports/bugs.csv", format!("id,title\n1,{title}\n"));
+        succeed(
+            dejabug("import", &scratch.path("exports"))
+                .arg("--out")
+                .arg(scratch.path("exports/reports.jsonl")),
+        );
+        assert!(std::fs::read_to_string(scratch.path("exports/reports.jsonl")).unwrap().contains(title));
+    }
 }
 
 #[test]

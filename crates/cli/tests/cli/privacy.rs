@@ -80,3 +80,40 @@ fn a_report_that_turns_private_leaves_the_index_and_the_folder() {
     );
     assert!(!decoded(&bundle).0.contains("embargoed") && !decoded(&bundle).1);
 }
+
+#[test]
+fn it_does_so_by_way_of_an_imported_file_too() {
+    let scratch = Scratch::new();
+    for others in ["", "901,Public,no\n"] {
+        let bundle = scratch.bundle();
+        succeed(dejabug("update", &bundle).arg(scratch.file("public.csv", "id,title\nembargoed,Flaw\n")));
+        let imported = succeed(&mut dejabug(
+            "import",
+            &scratch.file("private.csv", format!("id,title,private\nembargoed,Flaw,yes\n{others}")),
+        ));
+        succeed(dejabug("update", &bundle).arg(scratch.file("imported.jsonl", &imported)));
+        assert!(!imported.contains("embargoed") && !decoded(&bundle).0.contains("embargoed"));
+    }
+}
+
+#[test]
+fn an_update_reads_exports_as_training_did() {
+    let scratch = Scratch::new();
+    let rows: String = (0..20).map(|id| format!("{id},Button {id} is dead,\n")).collect();
+    let table = |more: &str| scratch.file("bugs.csv", format!("id,Problem,NDA\n{rows}{more}"));
+    let (bundle, options) = (
+        scratch.path("bundle"),
+        ["--map", "title=Problem", "--map", "private=NDA", "--url", "https://example.org/{id}"],
+    );
+    succeed(train(&table(""), &bundle).args(options));
+
+    succeed(dejabug("update", &bundle).arg(table("20,Embargoed flaw,x\n21,Marmalade gauge,\n")));
+    assert!(
+        !decoded(&bundle).0.contains("embargoed") && decoded(&bundle).0.contains("https://example.org/21")
+    );
+    fail(
+        dejabug("update", &bundle).arg(scratch.file("fewer.csv", "id,Problem\n20,Embargoed flaw\n")),
+        &["no field \"NDA\""],
+    );
+    succeed(dejabug("update", &bundle).arg(scratch.file("later.jsonl", r#"{"id": 22, "title": "Walrus"}"#)));
+}

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use dejabug_core::bundle::Manifest;
 use dejabug_core::{CheckResult, Report};
-use dejabug_trackers::report_file::{self, Pulled};
+use dejabug_trackers::report_file::{self, Notes, Pulled};
 use tempfile::TempDir;
 
 pub const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/sample/reports.jsonl");
@@ -102,7 +102,7 @@ impl Scratch {
 
     pub fn report_file(&self, reports: &[Report], pulled: Option<Pulled>) -> PathBuf {
         let mut bytes = Vec::new();
-        report_file::write(&mut bytes, reports, pulled).unwrap();
+        report_file::write(&mut bytes, reports, Notes::new(pulled, [])).unwrap();
         self.file("written.jsonl", bytes)
     }
 

@@ -25,11 +25,7 @@ fn new_edited_closed_and_relinked_reports_reach_the_bundle_with_the_same_topics(
            {"id": "262", "title": "Notes edited offline are overwritten after reconnecting", "status": "fixed"}"#,
     );
     let notes = update(&bundle, &news, &[]);
-    assert!(
-        notes.contains("2 added, 2 edited, 2 with a new state or link, 0 removed")
-            && notes.contains("--whole"),
-        "{notes}"
-    );
+    assert!(notes.contains("2 added, 2 edited, 2 with a new state or link, 0 removed"), "{notes}");
 
     let added = first_match(&bundle, "kaleidoscope strobes");
     assert_eq!((&*added.id, added.reports), ("900", 2));
@@ -91,11 +87,24 @@ fn what_a_pulled_file_lacks_is_removed_unless_it_lacks_most() {
     };
     let gone = reports.remove(10);
     assert!(update(&bundle, &pulled(&reports[..50], reports.len()), &[]).contains("0 removed"));
-    fail(dejabug("update", &bundle).arg(pulled(&reports[..50], 50)), &["another tracker", "--whole"]);
+    fail(dejabug("update", &bundle).arg(pulled(&reports[..50], 50)), &["only 50 of", "another tracker"]);
 
     let notes = update(&bundle, &pulled(&reports, reports.len()), &[]);
     assert!(notes.contains("1 removed") && notes.contains("until the next `dejabug train`"), "{notes}");
     assert!(check(&bundle, &gone.title, &gone.body).matches.iter().all(|it| it.report.id != gone.id));
+}
+
+#[test]
+fn an_export_that_would_replace_other_reports_is_refused() {
+    let scratch = Scratch::new();
+    let bundle = scratch.bundle();
+    fail(dejabug("update", &bundle).arg(scratch.file("bare.csv", "title\nNew\n")), &["without ids"]);
+    let other: String = (1..40).map(|id| format!("{id},Theirs,2001-01-01\n")).collect();
+    fail(
+        dejabug("update", &bundle).arg(scratch.file("other.csv", format!("id,title,created\n{other}"))),
+        &["another tracker"],
+    );
+    assert!(contents(&bundle) == contents(&BUNDLE));
 }
 
 #[test]

@@ -16,9 +16,29 @@ pub struct Manifest {
     pub segments: Vec<String>,
     /// The names of the scripts and pages that came with the bundle.
     pub site: Vec<String>,
-    /// The settings of the site's form.
-    #[serde(default)]
+    /// What its maintainer chose.
+    #[serde(flatten)]
+    pub settings: Settings,
+}
+
+/// The choices that outlast an update.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// Of the site's form.
     pub form: Form,
+    /// How exports are read.
+    pub exports: ExportSettings,
+}
+
+/// The command line's options for reading exports, as they were written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "they are the options of the same names")]
+pub struct ExportSettings {
+    pub map: Vec<String>,
+    pub url: Option<String>,
+    pub dates: Option<String>,
+    pub private_repository: bool,
 }
 
 /// What the form of a bundle's site does with a report.

@@ -9,7 +9,7 @@ pub mod segment;
 
 use crate::ledger::Ledger;
 use crate::{Error, Result};
-pub use manifest::{Form, Manifest};
+pub use manifest::{ExportSettings, Form, Manifest, Settings};
 
 /// The version of the format that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;
@@ -51,7 +51,7 @@ impl Bundle {
             ledger: self.ledger.name.clone(),
             segments: names(&self.segments),
             site: Vec::new(),
-            form: Form::default(),
+            settings: Settings::default(),
         }
     }
 

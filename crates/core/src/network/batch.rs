@@ -1,5 +1,6 @@
 use burn::prelude::*;
-use burn::tensor::activation::softmax;
+
+use super::beside;
 
 /// Texts of any lengths as one tensor, padded on the right.
 #[derive(Clone, Debug)]
@@ -11,12 +12,9 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Pads no more than the device needs.
+    /// Pads to the longest text.
     pub fn new(texts: &[impl AsRef<[u32]>], device: &Device) -> Self {
-        let longest = texts.iter().map(|text| text.as_ref().len()).max().unwrap_or(0).max(1);
-        // A GPU compiles shaders for each new shape, which a reporter should not wait for.
-        let width = if *device == Device::flex() { longest } else { longest.next_power_of_two().max(32) };
-        Self::padded(texts, width, device)
+        Self::padded(texts, texts.iter().map(|text| text.as_ref().len()).max().unwrap_or(0).max(1), device)
     }
 
     /// Pads or cuts every text to `width` tokens.
@@ -44,15 +42,15 @@ impl Mask {
         (self.0.clone() - 1.0) * Self::FAR_BELOW
     }
 
-    /// The softmax of `[B, T, 1]` scores over each text's tokens. An empty text gets zeros.
+    /// The softmax of `[B, T, 1]` scores over each text's tokens. An empty text gets zeros. The scores
+    /// must be small, since the largest is not taken off first.
     pub(super) fn softmax(&self, scores: Tensor<3>) -> Tensor<3> {
-        let shape = scores.dims();
-        let rows: Tensor<2> = (scores + self.penalty()).squeeze_dim(2);
-        softmax(rows, 1).reshape(shape) * self.0.clone()
+        let odds = beside(self.0.clone(), &scores) * scores.exp();
+        odds.clone() / (odds.sum_dim(1) + 1e-12)
     }
 
-    /// The mean over each text's tokens of `[B, T, N]` values that are zero at padding. `[B, 1, N]`
-    pub(super) fn mean(&self, values: Tensor<3>) -> Tensor<3> {
-        values.sum_dim(1) / self.0.clone().sum_dim(1).clamp_min(1.0)
+    /// How many tokens each text has, and at least one. `[B, 1]`
+    pub(super) fn lengths(&self) -> Tensor<2> {
+        self.0.clone().sum_dim(1).clamp_min(1.0).squeeze_dim(1)
     }
 }

@@ -3,7 +3,7 @@ use burn::nn::{Embedding, EmbeddingConfig, Initializer, Linear, LinearConfig};
 use burn::prelude::*;
 
 use super::recurrence::{Recurrence, recur};
-use super::{Batch, Mask, NetworkConfig, unit};
+use super::{Batch, Mask, NetworkConfig, Pairs, beside, rows, sides, unit};
 
 /// Token embeddings into a bidirectional GRU.
 #[derive(Module, Debug)]
@@ -52,11 +52,12 @@ impl Encoder {
 
     /// `h_i`: both directions' states at each token. `[B, T, 2H]`
     pub fn states(&self, words: &Words) -> Tensor<3> {
+        let weight = self.recurrent_weight.val();
         recur(Recurrence {
-            inputs: self.input.forward(words.embeddings.clone()),
-            mask: words.mask.0.clone(),
-            weight: self.recurrent_weight.val(),
+            inputs: self.input.forward(beside(words.embeddings.clone(), &weight)),
+            mask: beside(words.mask.0.clone(), &weight),
             bias: self.recurrent_bias.val(),
+            weight,
         })
     }
 }
@@ -72,27 +73,17 @@ pub struct Words {
 }
 
 impl Words {
-    pub(super) fn select(&self, rows: &Tensor<1, Int>) -> Self {
-        let select = |tensor: &Tensor<3>| tensor.clone().select(0, rows.clone());
-        Self {
-            embeddings: select(&self.embeddings),
-            salience: select(&self.salience),
-            mask: Mask(select(&self.mask.0)),
-        }
-    }
-
     /// Each token's share of its text's salience. `[B, T, 1]`
     pub(super) fn weights(&self) -> Tensor<3> {
         self.mask.softmax(self.salience.clone())
     }
 
-    /// Each token's cosine with its nearest token in the other text, from here to there and back.
-    /// Each `[B, T, 1]`
-    pub(super) fn nearest(&self, other: &Self) -> [Tensor<3>; 2] {
-        let cosines = unit(self.embeddings.clone()).matmul(unit(other.embeddings.clone()).swap_dims(1, 2));
-        let one_way = |to: &Self, cosines: Tensor<3>| {
-            (cosines + to.mask.penalty().swap_dims(1, 2)).max_dim(2).clamp_min(-1.0)
-        };
-        [one_way(other, cosines.clone()), one_way(self, cosines.swap_dims(1, 2))]
+    /// For both sides of each pair, each token's cosine with its nearest token in the other text.
+    /// `[2N, T, 1]`
+    pub(super) fn nearest(&self, pairs: &Pairs) -> Tensor<3> {
+        let [p, q] = sides(rows(unit(self.embeddings.clone()), &pairs.own));
+        let cosines = p.matmul(q.swap_dims(1, 2));
+        let both_ways = Tensor::cat(vec![cosines.clone(), cosines.swap_dims(1, 2)], 0);
+        (both_ways + rows(self.mask.penalty(), &pairs.other).swap_dims(1, 2)).max_dim(2).clamp_min(-1.0)
     }
 }

@@ -8,6 +8,7 @@ mod batch;
 mod conditional_attention;
 mod decision;
 mod encoder;
+mod pairs;
 
 pub mod recurrence;
 mod self_attention;
@@ -24,6 +25,7 @@ use conditional_attention::ConditionalAttention;
 use decision::Decision;
 use encoder::Encoder;
 pub use encoder::Words;
+pub use pairs::{Pairs, sides};
 use self_attention::SelfAttention;
 use summary::Summary;
 
@@ -109,38 +111,28 @@ pub struct Reading {
     pub states: Tensor<3>,
     /// `α`, the self-attention. `[B, T, 1]`
     pub attention: Tensor<3>,
-    /// `θ`, the topic vector. `[B, 2K]`
-    pub topic: Tensor<2>,
+    /// `Σ α_i h_i`, of which [`Network::topics`] takes a part. `[B, 2H]`
+    pub attended: Tensor<2>,
 }
 
 impl Reading {
-    /// `φ = Σ α_i h_i + Σ h_i`, which guides the conditional attention. `[B, 2H]`
-    fn memory(&self) -> Tensor<2> {
-        weighted_sum(self.attention.clone() + 1.0, self.states.clone())
-    }
-
-    /// The readings of the given rows, which may repeat.
-    pub fn select(&self, rows: &[usize]) -> Self {
-        let rows = indices(rows, &self.states.device());
-        Self {
-            words: self.words.select(&rows),
-            states: self.states.clone().select(0, rows.clone()),
-            attention: self.attention.clone().select(0, rows.clone()),
-            topic: self.topic.clone().select(0, rows),
-        }
+    /// `φ = Σ α_i h_i + Σ h_i`, which guides the conditional attention, and `Σ h_i`. Each `[B, 2H]`
+    fn memory(&self) -> (Tensor<2>, Tensor<2>) {
+        let sums = self.states.clone().sum_dim(1).squeeze_dim(1);
+        (self.attended.clone() + sums.clone(), sums)
     }
 }
 
-/// What the network makes of pairs of titles, P and Q.
+/// What the conditional attention makes of `N` pairs: a row for each P, and then one for each Q.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// The log-odds that they are duplicates. `[B, 1]`
-    pub logit: Tensor<2>,
-    /// `β`, the conditional attention over P and over Q. Each `[B, T, 1]`
-    pub attention: [Tensor<3>; 2],
-    /// The cosine of each token of P with the nearest of Q, and the reverse. Each `[B, T, 1]`
-    pub nearest: [Tensor<3>; 2],
-    /// Their means, by salience. `[B, 2]`
+    /// `β`. `[2N, T, 1]`
+    pub attention: Tensor<3>,
+    /// `c`. `[2N, A]`
+    pub context: Tensor<2>,
+    /// The cosine of each token with the nearest of the other title. `[2N, T, 1]`
+    pub nearest: Tensor<3>,
+    /// Their mean, by salience. `[2N, 1]`
     pub token_match: Tensor<2>,
 }
 
@@ -162,10 +154,29 @@ impl Network {
 
     /// Runs the encoder and the self-attention over titles.
     pub fn read(&self, titles: &Batch) -> Reading {
-        let words = self.encoder.words(titles);
-        let states = self.encoder.states(&words);
-        let (attention, topic) = self.self_attention.forward(states.clone(), &titles.mask);
-        Reading { words, states, attention, topic }
+        let words = self.words(titles);
+        self.reading(self.states(&words), words)
+    }
+
+    /// The first step of [`Self::read`]: looks the tokens up.
+    pub fn words(&self, texts: &Batch) -> Words {
+        self.encoder.words(texts)
+    }
+
+    /// The second: the GRU. The words may be on another device. `[B, T, 2H]`
+    pub fn states(&self, words: &Words) -> Tensor<3> {
+        self.encoder.states(words)
+    }
+
+    /// The third: the self-attention.
+    pub fn reading(&self, states: Tensor<3>, words: Words) -> Reading {
+        let attention = self.self_attention.forward(states.clone(), &words.mask);
+        Reading { attended: weighted_sum(attention.clone(), states.clone()), words, states, attention }
+    }
+
+    /// `θ`, the topic vector, from [`Reading::attended`]. `[B, 2K]`
+    pub fn topics(&self, attended: Tensor<2>) -> Tensor<2> {
+        self.self_attention.topic_part(attended)
     }
 
     /// The vector of each title. `[B, E]`
@@ -175,7 +186,7 @@ impl Network {
 
     /// What each body adds to its title's vector; zero for an empty one. `[B, E]`
     pub fn body_vectors(&self, bodies: &Batch) -> Tensor<2> {
-        self.summary.body(&self.encoder.words(bodies))
+        self.summary.body(&self.words(bodies))
     }
 
     /// The vectors of the reports with these titles and bodies.
@@ -184,18 +195,18 @@ impl Network {
         Vectors { whole: unit(title.clone() + self.body_vectors(bodies)), title }
     }
 
-    /// Judges each row of `p` against the same row of `q`.
-    pub fn compare(&self, p: &Reading, q: &Reading) -> Comparison {
-        let nearest = p.words.nearest(&q.words);
-        let (attention_p, context_p) = self.conditional_attention.forward(p, q, nearest[0].clone());
-        let (attention_q, context_q) = self.conditional_attention.forward(q, p, nearest[1].clone());
-        let means = [p, q]
-            .into_iter()
-            .zip(nearest.clone())
-            .map(|(it, nearest)| weighted_sum(it.words.weights(), nearest));
-        let token_match = Tensor::cat(means.collect(), 1);
-        let logit = self.decision.forward(context_p, context_q, token_match.clone());
-        Comparison { logit, attention: [attention_p, attention_q], nearest, token_match }
+    /// Attends to each title of each pair, given the other.
+    pub fn compare(&self, titles: &Reading, pairs: &Pairs) -> Comparison {
+        let nearest = titles.words.nearest(pairs);
+        let (attention, context) = self.conditional_attention.forward(titles, pairs, nearest.clone());
+        let token_match = weighted_sum(rows(titles.words.weights(), &pairs.own), nearest.clone());
+        Comparison { attention, context, nearest, token_match }
+    }
+
+    /// The log-odds that each pair are duplicates. `[N, 1]`
+    pub fn decide(&self, comparison: &Comparison) -> Tensor<2> {
+        let [p, q] = sides(comparison.context.clone());
+        self.decision.forward(p, q, Tensor::cat(sides(comparison.token_match.clone()).into(), 1))
     }
 }
 
@@ -210,10 +221,16 @@ pub fn cosine(a: Tensor<2>, b: Tensor<2>) -> Tensor<2> {
     (unit(a) * unit(b)).sum_dim(1)
 }
 
-/// Row numbers as a tensor.
-pub fn indices(rows: &[usize], device: &Device) -> Tensor<1, Int> {
+/// The given rows of a tensor, which may repeat.
+pub fn rows<const D: usize>(tensor: Tensor<D>, rows: &[usize]) -> Tensor<D> {
     let numbers: Vec<i32> = rows.iter().map(|&row| row as i32).collect();
-    Tensor::from_data(TensorData::new(numbers, [rows.len()]), device)
+    let numbers = Tensor::from_data(TensorData::new(numbers, [rows.len()]), &tensor.device());
+    tensor.select(0, numbers)
+}
+
+/// `tensor`, on the device of `other`.
+fn beside<const D: usize, const E: usize>(tensor: Tensor<D>, other: &Tensor<E>) -> Tensor<D> {
+    if tensor.device() == other.device() { tensor } else { tensor.to_device(&other.device()) }
 }
 
 /// `Σ_i weights_i values_i`: from `[B, T, 1]` and `[B, T, N]` to `[B, N]`.

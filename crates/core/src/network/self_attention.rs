@@ -2,7 +2,7 @@ use burn::nn::{Linear, LinearConfig};
 use burn::prelude::*;
 use burn::tensor::activation::tanh;
 
-use super::{Mask, NetworkConfig, weighted_sum};
+use super::{Mask, NetworkConfig};
 
 /// Finds the tokens that say what a title is about.
 #[derive(Module, Debug)]
@@ -18,17 +18,14 @@ impl SelfAttention {
         Self { score, hidden: config.hidden, topic: config.topic }
     }
 
-    /// From states `[B, T, 2H]` to `α` `[B, T, 1]` and `θ` `[B, 2K]`.
-    ///
-    /// ```text
-    /// α   = softmax_i(tanh(w·h_i + b))
-    /// θ_i = the first K values of each direction of h_i
-    /// θ   = Σ α_i θ_i
-    /// ```
-    pub fn forward(&self, states: Tensor<3>, mask: &Mask) -> (Tensor<3>, Tensor<2>) {
-        let attention = mask.softmax(tanh(self.score.forward(states.clone())));
-        let attended = weighted_sum(attention.clone(), states);
+    /// From states `[B, T, 2H]` to `α = softmax_i(tanh(w·h_i + b))` `[B, T, 1]`.
+    pub fn forward(&self, states: Tensor<3>, mask: &Mask) -> Tensor<3> {
+        mask.softmax(tanh(self.score.forward(states)))
+    }
+
+    /// From `Σ α_i h_i` `[B, 2H]` to `θ` `[B, 2K]`: the first `K` values of each direction.
+    pub fn topic_part(&self, attended: Tensor<2>) -> Tensor<2> {
         let part = |direction: usize| attended.clone().narrow(1, direction * self.hidden, self.topic);
-        (attention, Tensor::cat(vec![part(0), part(1)], 1))
+        Tensor::cat(vec![part(0), part(1)], 1)
     }
 }

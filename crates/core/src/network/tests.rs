@@ -44,12 +44,18 @@ fn reference_network() -> Network {
     config.init(&Device::flex()).map(&mut Fill(Vec::new()))
 }
 
-/// The reference network, and its readings of P and Q.
-fn reference() -> (Network, Reading, Reading) {
+const P: &[u32] = &[3, 1, 6, 2];
+const Q: &[u32] = &[5, 3];
+
+/// The reference network, and its reading of P.
+fn reference() -> (Network, Reading) {
     let network = reference_network();
-    let [p, q] =
-        [&[3, 1, 6, 2][..], &[5, 3]].map(|title| network.read(&Batch::new(&[title], &Device::flex())));
-    (network, p, q)
+    let reading = network.read(&Batch::new(&[P], &Device::flex()));
+    (network, reading)
+}
+
+fn compare(network: &Network, titles: [&[u32]; 2]) -> Comparison {
+    network.compare(&network.read(&Batch::new(&titles, &Device::flex())), &Pairs::from_iter([(0, 1)]))
 }
 
 #[track_caller]
@@ -76,42 +82,43 @@ fn self_attention_is_the_papers() {
 
 #[test]
 fn topic_vector_is_the_papers() {
-    assert_reference(reference().1.topic, "theta");
+    let (network, p) = reference();
+    assert_reference(network.topics(p.attended), "theta");
 }
 
 #[test]
 fn memory_is_the_papers() {
-    assert_reference(reference().1.memory(), "phi");
+    assert_reference(reference().1.memory().0, "phi");
 }
 
 #[test]
 fn conditional_attention_is_the_papers_both_ways() {
-    let (network, p, q) = reference();
-    let [over_p, over_q] = network.compare(&p, &q).attention;
+    let Comparison { attention, context, .. } = compare(&reference_network(), [P, Q]);
+    let ([over_p, over_q], [context, _]) = (sides(attention), sides(context));
     assert_reference(over_p, "beta_p");
-    assert_reference(over_q, "beta_q");
-    assert_reference(network.conditional_attention.forward(&p, &q, p.attention.zeros_like()).1, "c");
+    assert_reference(over_q.narrow(1, 0, Q.len()), "beta_q");
+    assert_reference(context, "c");
 }
 
 #[test]
 fn decision_is_the_papers() {
-    let (network, p, q) = reference();
-    assert_reference(network.compare(&p, &q).logit, "logit");
+    let network = reference_network();
+    assert_reference(network.decide(&compare(&network, [P, Q])), "logit");
 }
 
 #[test]
 fn the_papers_sizes_run_through_the_same_code() {
     let network = NetworkConfig::paper(10).init(&Device::flex());
-    let titles = network.read(&Batch::new(&[vec![1, 2, 3], vec![4]], &Device::flex()));
-    assert_eq!((titles.states.dims(), titles.topic.dims()), ([2, 3, 300], [2, 40]));
-    assert_eq!(network.compare(&titles, &titles).logit.dims(), [2, 1]);
+    let titles = network.read(&Batch::new(&[P, Q], &Device::flex()));
+    assert_eq!((titles.states.dims(), network.topics(titles.attended).dims()), ([2, 4, 300], [2, 40]));
+    assert_eq!(network.decide(&compare(&network, [P, Q])).dims(), [1, 1]);
 }
 
 #[test]
 fn a_title_matches_itself_token_for_token() {
-    let (network, p, q) = reference();
-    assert_close(&values(network.compare(&p, &p).token_match), &[1.0, 1.0]);
-    assert!(values(network.compare(&p, &q).token_match).iter().all(|&it| it < 0.99));
+    let network = reference_network();
+    assert_close(&values(compare(&network, [P, P]).token_match), &[1.0, 1.0]);
+    assert!(values(compare(&network, [P, Q]).token_match).iter().all(|&it| it < 0.99));
 }
 
 #[test]
@@ -126,11 +133,12 @@ fn equal_weights_give_equal_bytes_and_survive_them() {
 fn results(network: &Network, texts: &[Vec<u32>], width: usize) -> Vec<f32> {
     let batch = Batch::padded(texts, width, &Device::flex());
     let titles = network.read(&batch);
-    let (p, q) = (titles.select(&[0]), titles.select(&[1]));
-    let Comparison { logit, attention: [beta, _], token_match, .. } = network.compare(&p, &q);
+    let comparison = network.compare(&titles, &Pairs::from_iter([(0, 1)]));
     let Vectors { title, whole } = network.vectors(&titles, &batch);
-    let vectors = [title.narrow(0, 0, 2), whole.narrow(0, 0, 2), p.topic, logit, token_match].map(values);
-    let weights = [p.attention, beta].map(|weights| values(weights)[..texts[0].len()].to_vec());
+    let [title, whole, topic] = [title, whole, network.topics(titles.attended)].map(|it| it.narrow(0, 0, 2));
+    let vectors = [title, whole, topic, network.decide(&comparison), comparison.token_match].map(values);
+    let weights =
+        [titles.attention, comparison.attention].map(|weights| values(weights)[..texts[0].len()].to_vec());
     [vectors.concat(), weights.concat()].concat()
 }
 

@@ -50,6 +50,19 @@ pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
     tensor.into_data_async().await.map_err(Error::device)?.try_into_vec_as().map_err(Error::device)
 }
 
+/// Brings matrices to the CPU, in one read-back.
+pub async fn to_cpu<const N: usize>(matrices: [Tensor<2>; N]) -> Result<[Tensor<2>; N]> {
+    let cpu = Device::flex();
+    if matrices[0].device() == cpu {
+        return Ok(matrices);
+    }
+    let shapes = matrices.each_ref().map(Tensor::dims);
+    let mut flat: Vec<Tensor<1>> = matrices.into_iter().map(|matrix| matrix.flatten(0, 1)).collect();
+    let values = read_back(if N == 1 { flat.remove(0) } else { Tensor::cat(flat, 0) }).await?;
+    let mut values = values.into_iter();
+    Ok(shapes.map(|[rows, columns]| matrix(values.by_ref().take(rows * columns).collect(), columns, &cpu)))
+}
+
 /// The values of a tensor on the CPU, in row order.
 pub fn values<const D: usize>(tensor: Tensor<D>) -> Vec<f32> {
     tensor.into_data().try_into_vec_as().expect("a float tensor converts to floats")

@@ -1,7 +1,9 @@
 use std::array;
 
 use super::Signal::{self, Groups, Length, Time, Vectors, Words};
+use super::form::{self, Form};
 use super::overlap::Profile;
+use super::rivalry;
 use super::survey::{Score, Survey};
 use crate::index::QueryVector;
 
@@ -13,6 +15,9 @@ const STANDING: usize = 12;
 /// does: the ranker would carry the history's trend into the future.
 const SETTING: usize = 11;
 
+/// The places of the measures that sum a likeness up: BM25F, the titles' words, and the two vectors.
+const CHIEF: [usize; 4] = [0, 3, 16, 17];
+
 /// The best candidates, which say what kind of report the draft is.
 const NEIGHBOURS: usize = 10;
 /// Keeps a measure on which all candidates agree from making one of them stand out.
@@ -22,13 +27,13 @@ const LEAST_SPREAD: f32 = 0.02;
 const UNKNOWN_GAP_HOURS: f32 = 12.0;
 
 /// What the ranker is told about a candidate, each value roughly within -1 and 1: its likeness, how
-/// far that stands out from the shortlist's, its standing, and the setting.
+/// far that stands out from the shortlist's, its title's form, its rivals, its standing, and the setting.
 #[derive(Clone, Debug)]
 pub struct Features(pub [f32; Self::COUNT]);
 
 impl Features {
     /// How many there are.
-    pub const COUNT: usize = 2 * LIKENESS + STANDING + SETTING;
+    pub const COUNT: usize = 2 * LIKENESS + form::MEASURES + rivalry::MEASURES + STANDING + SETTING;
 }
 
 type Measures<const N: usize> = [(Signal, f32); N];
@@ -49,14 +54,20 @@ pub(super) fn describe(survey: &Survey, closest: &[usize]) -> Vec<Features> {
         (centre, mean(&|it| (it[measure] - centre).powi(2)).sqrt() + LEAST_SPREAD)
     });
 
-    let features = |(&at, likeness): (&usize, &[f32; LIKENESS])| {
-        let prominence =
-            likeness.iter().zip(usual).map(|(value, (centre, spread))| (value - centre) / spread / 4.0);
-        let standing = describer.standing(at).map(|it| survey.sense(it));
-        let mut values = likeness.iter().copied().chain(prominence).chain(standing).chain(setting);
+    let stand_out = |it: &[f32; LIKENESS]| array::from_fn(|at| (it[at] - usual[at].0) / usual[at].1 / 4.0);
+    let prominence: Vec<[f32; LIKENESS]> = likeness.iter().map(stand_out).collect();
+    let chief: Vec<f32> = prominence.iter().map(|it| CHIEF.iter().map(|&at| it[at]).sum()).collect();
+    let rivalry = rivalry::measures(survey.index, closest, &chief);
+    let draft_form = Form::new(&survey.query.text.title);
+
+    let features = |(rank, &at): (usize, &usize)| {
+        let form = draft_form.measures(&Form::new(&survey.index.entry(at).title)).map(|it| (Words, it));
+        let others =
+            form.into_iter().chain(rivalry[rank]).chain(describer.standing(at)).map(|it| survey.sense(it));
+        let mut values = likeness[rank].into_iter().chain(prominence[rank]).chain(others).chain(setting);
         Features(array::from_fn(|_| values.next().unwrap_or_default()))
     };
-    closest.iter().zip(&likeness).map(features).collect()
+    closest.iter().enumerate().map(features).collect()
 }
 
 struct Describer<'a> {

@@ -2,14 +2,18 @@
 //! is described by [`Features`], which the [`Ranker`] weighs and [`Thresholds`] act on.
 
 mod features;
+mod form;
 mod overlap;
+mod perceptron;
 mod ranker;
+mod rivalry;
 mod shortlist;
 mod survey;
 mod verdict;
 
 pub use features::Features;
-pub use ranker::{Attention, Perceptron, Ranker, Screened, probabilities};
+pub use perceptron::Perceptron;
+pub use ranker::{Attention, Ranker, Screened, probabilities};
 pub use shortlist::{Candidate, shortlist};
 pub use survey::best_first;
 pub use verdict::{Levels, MATCHES, MOST_SHOWN, Thresholds, Verdict, WARNING_ROWS};

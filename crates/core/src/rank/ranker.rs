@@ -1,11 +1,7 @@
-use burn::nn::{Initializer, Linear, LinearConfig};
-use burn::prelude::*;
-use burn::tensor::activation::silu;
-
-use super::{Candidate, Features, Levels, Signal, Verdict, shortlist};
+use super::{Candidate, Features, Levels, Perceptron, Signal, Verdict, shortlist};
 use crate::index::Index;
 use crate::model::{Query, Reader};
-use crate::network::weights::{self, matrix, values};
+use crate::network::weights;
 use crate::{Groups, Result};
 
 /// How many of the best candidates the network attends to. Each costs a pass through the GRU.
@@ -71,10 +67,15 @@ pub struct Ranker {
 }
 
 impl Ranker {
+    /// The screen is the mean of so many narrow ones, which evens out the luck of their fitting...
+    pub const COMMITTEE: usize = 3;
+    /// ...each of this width.
+    pub const SCREEN_WIDTH: usize = 24;
+
     /// A ranker that scores every candidate alike, ready to be fitted.
     pub fn blank(levels: Levels) -> Self {
         Self {
-            screen: Perceptron::new(Features::COUNT, 32),
+            screen: Perceptron::new(Features::COUNT, Self::COMMITTEE * Self::SCREEN_WIDTH),
             refine: Perceptron::new(ATTENTION_FEATURES, 8),
             levels,
         }
@@ -152,44 +153,6 @@ pub fn probabilities(scores: &[f32]) -> Vec<f32> {
     let odds = scores.iter().map(|score| (score - highest).exp());
     let total = odds.clone().sum::<f32>() + (-highest).exp();
     odds.map(|odds| odds / total).collect()
-}
-
-/// A linear score, plus one hidden layer for what is not linear.
-#[derive(Module, Debug)]
-pub struct Perceptron {
-    linear: Linear,
-    hidden: Linear,
-    output: Linear,
-}
-
-impl Perceptron {
-    fn new(inputs: usize, width: usize) -> Self {
-        let device = &Device::flex();
-        let silent = |inputs| LinearConfig::new(inputs, 1).with_initializer(Initializer::Zeros).init(device);
-        Self {
-            linear: silent(inputs),
-            hidden: LinearConfig::new(inputs, width).init(device),
-            output: silent(width),
-        }
-    }
-
-    /// How many features it takes.
-    pub fn inputs(&self) -> usize {
-        self.linear.weight.dims()[0]
-    }
-
-    /// From `[N, inputs]` to `[N, 1]`.
-    pub fn forward(&self, features: Tensor<2>) -> Tensor<2> {
-        self.linear.forward(features.clone()) + self.output.forward(silu(self.hidden.forward(features)))
-    }
-
-    fn score<const N: usize>(&self, rows: impl Iterator<Item = [f32; N]>) -> Vec<f32> {
-        let features: Vec<f32> = rows.flatten().collect();
-        if features.is_empty() {
-            return Vec::new();
-        }
-        values(self.forward(matrix(features, N, &Device::flex())))
-    }
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ mod words;
 
 pub use template::Template;
 pub use terms::{Bag, Occurrence, Term};
-pub use vocabulary::{Tokens, Vocabulary};
+pub use vocabulary::{TITLE_TOKENS, Tokens, Vocabulary};
 pub use words::{content_words, stem};
 
 /// Characters of a title that are read. Trackers allow 255 or so.

@@ -4,7 +4,7 @@ use super::{Text, prefix};
 use crate::{Error, Result};
 
 /// Tokens of a title that the network reads. Nineteen titles in twenty have fewer.
-const TITLE_TOKENS: usize = 32;
+pub const TITLE_TOKENS: usize = 32;
 /// Tokens of a body that the network reads.
 const BODY_TOKENS: usize = 128;
 /// A token is seldom longer, so text past this many characters a token is not even tokenized.

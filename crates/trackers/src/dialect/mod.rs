@@ -44,6 +44,8 @@ pub enum Field {
     PullRequest,
     Private,
     PrivateRepository,
+    /// The hashed ids of the private reports that an import left out.
+    Withheld,
     /// How many reports a pull wrote.
     PulledCount,
 }
@@ -67,12 +69,15 @@ impl Dialect {
             }
             paths[field as usize].extend(names.split_whitespace().map(Path::parse));
         }
-        for mapping in mappings.iter().filter(|it| it.field != Field::Private) {
+        // A remembered name comes before the usual ones, and a given one in their place.
+        for mapping in mappings
+            .iter()
+            .filter(|it| it.field != Field::Private && (!it.is_remembered || it.name.is_empty()))
+        {
             paths[mapping.field as usize].clear();
         }
-        for Mapping { field, name } in mappings.iter().filter(|it| !it.name.is_empty()) {
-            paths[*field as usize]
-                .extend([Path::child(name)].into_iter().chain(name.contains('.').then(|| Path::parse(name))));
+        for mapping in mappings.iter().rev() {
+            paths[mapping.field as usize].splice(..0, mapping.paths());
         }
         let signs = table.signs.iter().map(|sign| sign.split_whitespace().map(Name::of).collect());
         Self { table, signs: signs.collect(), paths }

@@ -43,7 +43,11 @@ pub const USUAL: Table = Table {
             "component components components.name labels labels.name labels.label tags category category.name",
         ),
         (Url, "url html_url web_url link"),
-        (Private, "private is_private confidential is_confidential restricted security_level"),
+        (
+            Private,
+            "private is_private confidential is_confidential restricted security_level visibility internal",
+        ),
+        (Withheld, "withheld"),
         (PulledCount, "pulled.reports"),
     ],
     markup: Markup::Plain,

@@ -39,7 +39,8 @@ impl FromStr for Kind {
 /// A project on a tracker.
 #[derive(Clone, Debug)]
 pub struct Address {
-    pub(crate) kind: Kind,
+    /// The kind of tracker.
+    pub kind: Kind,
     /// Where the tracker's own paths begin, with no slash at its end.
     pub(crate) site: String,
     /// `owner/repo`, a GitLab path, a Jira key, or the query of a Bugzilla search.

@@ -51,6 +51,13 @@ impl<'a> Client<'a> {
         let root = Url::parse(&address.api_root()).map_err(|cause| Error::Address(cause.to_string()))?;
         let tokens = address.token_variables().iter().filter_map(|name| host.variable(name));
         let token = tokens.map(|it| it.trim().to_owned()).find(|it| !it.is_empty());
+        // GitHub would answer that a visitor's rate limit, which is zero, is spent.
+        if token.is_none() && address.kind == Kind::GitHub {
+            let name = address.token_variables()[0];
+            return Err(Error::Address(format!(
+                "GitHub's API needs a token even for a public repository; set {name}, as by {name}=$(gh auth token)"
+            )));
+        }
         let is_local = matches!(root.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
         if token.is_some() && root.scheme() != "https" && !is_local {
             return Err(Error::Address(

@@ -22,28 +22,30 @@ struct Heading {
 #[derive(Serialize, Deserialize)]
 pub struct Step {
     pub reports: Vec<Report>,
+    pub withheld: Vec<u64>,
     pub next: Option<String>,
 }
 
 pub struct Journal {
     /// When the pull first began.
     pub began: Timestamp,
-    reports: Vec<Report>,
     /// The cursor of the next page, which for the first is `None`, until the last has been read.
     next: Option<Option<String>>,
     file: Option<(PathBuf, File)>,
 }
 
 impl Journal {
-    /// Takes up the journal of the same pull, or starts one. Without a file it keeps nothing.
+    /// Takes up the journal of the same pull, with its pages, or starts one. Without a file it keeps nothing.
     pub fn open(
         beside: Option<&Path>,
         address: &Address,
         since: Option<Timestamp>,
         now: Timestamp,
-    ) -> Result<Self> {
-        let mut journal = Self { began: now, reports: Vec::new(), next: Some(None), file: None };
-        let Some(path) = beside.map(|file| file.with_added_extension("partial")) else { return Ok(journal) };
+    ) -> Result<(Self, Vec<Step>)> {
+        let (mut journal, mut steps) = (Self { began: now, next: Some(None), file: None }, Vec::new());
+        let Some(path) = beside.map(|file| file.with_added_extension("partial")) else {
+            return Ok((journal, steps));
+        };
 
         let bytes = fs::read(&path).unwrap_or_default();
         // A line that an interruption cut short has no end.
@@ -57,8 +59,8 @@ impl Journal {
             for (line, step) in
                 lines.map_while(|line| Some((line, serde_json::from_slice::<Step>(line).ok()?)))
             {
-                journal.reports.extend(step.reports);
-                journal.next = step.next.map(Some);
+                journal.next = step.next.clone().map(Some);
+                steps.push(step);
                 sound += line.len();
             }
         }
@@ -69,12 +71,7 @@ impl Journal {
         if sound == 0 {
             journal.append(&Heading { from: address.to_string(), since, began: now })?;
         }
-        Ok(journal)
-    }
-
-    /// The reports that were fetched before the interruption.
-    pub fn take_reports(&mut self) -> Vec<Report> {
-        std::mem::take(&mut self.reports)
+        Ok((journal, steps))
     }
 
     pub fn next_page(&self) -> Option<Option<String>> {

@@ -11,19 +11,22 @@ mod github;
 mod gitlab;
 mod jira;
 mod journal;
+mod mirror;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
 use dejabug_core::Report;
+
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::report_file::{self, Pulled};
-use crate::{Options, oldest_first};
+use crate::Options;
+use crate::report_file::{self, Notes};
 pub use address::{Address, Kind};
 use journal::{Journal, Step};
+use mirror::Mirror;
 
 /// How long before the last pull changes are asked for: search indexes lag behind their trackers.
 const OVERLAP: SignedDuration = SignedDuration::from_mins(10);
@@ -112,8 +115,8 @@ trait Api {
 pub struct Outcome {
     /// All public reports, oldest first.
     pub reports: Vec<Report>,
-    /// The note for their file.
-    pub pulled: Pulled,
+    /// What their file says of itself.
+    pub notes: Notes,
     /// How many of them were fetched.
     pub fetched: usize,
     /// How many reports of the earlier pull are now private or gone.
@@ -122,57 +125,50 @@ pub struct Outcome {
 
 /// Pulls a tracker. With a `file`, it goes on from what that holds, and writes it.
 pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dyn Host) -> Result<Outcome> {
-    let earlier = file.map(|file| earlier(file, address)).transpose()?.flatten();
+    let (since, mut mirror) =
+        file.map(|file| Mirror::of_file(file, address)).transpose()?.unwrap_or_default();
+    let earlier_ids = mirror.ids();
     let client = client::Client::new(address, host)?;
     let api = address.api(&client)?;
     if api.is_private()? && !options.private_repository {
         return Err(Error::Private(address.to_string()));
     }
-    let (since, earlier) = earlier.unwrap_or_default();
 
     // Listed first, so that a report filed meanwhile is among the changes and not taken for gone.
-    let began = client.time();
+    let now = client.time();
     let listed = all_ids(&*api)?;
-    let mut journal = Journal::open(file, address, since, began)?;
-    let earlier_ids: Vec<String> = earlier.iter().map(|it| it.id.clone()).collect();
-    let still_listed = earlier.into_iter().chain(journal.take_reports()).filter(|it| listed.contains(&it.id));
-    let mut reports: BTreeMap<String, Report> = still_listed.map(|it| (it.id.clone(), it)).collect();
+    let (mut journal, steps) = Journal::open(file, address, since, now)?;
+    steps.into_iter().for_each(|step| mirror.apply(step));
+    mirror.keep_only(&listed);
 
     let mut fetched = 0;
-    let mut fetch = |since: Option<Timestamp>,
-                     journal: &mut Journal,
-                     reports: &mut BTreeMap<String, Report>|
-     -> Result<()> {
+    let mut fetch = |since: Option<Timestamp>, journal: &mut Journal, mirror: &mut Mirror| -> Result<()> {
         while let Some(cursor) = journal.next_page() {
             let Page { items, next } = api.changed(since.map(|it| it - OVERLAP), cursor.as_deref())?;
             let page =
                 crate::parse(&address.to_string(), Value::from(items).to_string().as_bytes(), options)?;
-            page.withheld.iter().for_each(|id| drop(reports.remove(id)));
-            let step = Step { reports: page.reports, next };
+            let step = Step { reports: page.reports, withheld: page.withheld, next };
             journal.record(&step)?;
             fetched += step.reports.len();
-            reports.extend(step.reports.into_iter().map(|it| (it.id.clone(), it)));
             host.fetched(fetched);
+            mirror.apply(step);
         }
         Ok(())
     };
-    fetch(since, &mut journal, &mut reports)?;
+    fetch(since, &mut journal, &mut mirror)?;
     // A report can appear without having changed, as when a permission does.
-    if since.is_some() && listed.iter().any(|id| !reports.contains_key(id)) {
-        fetch(None, &mut Journal::open(None, address, None, journal.began)?, &mut reports)?;
+    if since.is_some() && listed.iter().any(|id| !mirror.knows(id)) {
+        fetch(None, &mut Journal::open(None, address, None, now)?.0, &mut mirror)?;
     }
 
-    let removed = earlier_ids.iter().filter(|&id| !reports.contains_key(id)).count();
-    let mut reports: Vec<Report> = reports.into_values().collect();
-    reports.sort_by_key(|it| it.id.len());
-    let reports = oldest_first(reports);
-    let pulled = Pulled { from: address.to_string(), at: journal.began, reports: reports.len() };
+    let removed = earlier_ids.difference(&mirror.ids()).count();
+    let (reports, notes) = mirror.finish(address, journal.began);
     if let Some(file) = file {
-        report_file::replace(file, |out| report_file::write(out, &reports, Some(pulled.clone())))
+        report_file::replace(file, |out| report_file::write(out, &reports, notes.clone()))
             .map_err(unwritable(file))?;
     }
     journal.remove();
-    Ok(Outcome { reports, pulled, fetched, removed })
+    Ok(Outcome { reports, notes, fetched, removed })
 }
 
 fn all_ids(api: &dyn Api) -> Result<HashSet<String>> {
@@ -185,25 +181,6 @@ fn all_ids(api: &dyn Api) -> Result<HashSet<String>> {
         }
         cursor = next;
     }
-}
-
-/// The reports of the last pull, and its time unless the file has been cut or added to since.
-fn earlier(file: &Path, address: &Address) -> Result<Option<(Option<Timestamp>, Vec<Report>)>> {
-    #[derive(serde::Deserialize)]
-    struct FirstLine {
-        pulled: Pulled,
-    }
-    if !file.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
-        return Ok(None);
-    }
-    let bytes = std::fs::read(file).map_err(unwritable(file))?;
-    let first =
-        serde_json::Deserializer::from_slice(&bytes).into_iter::<FirstLine>().next().and_then(|it| it.ok());
-    let Some(FirstLine { pulled }) = first.filter(|it| it.pulled.from == address.to_string()) else {
-        return Err(Error::Foreign { file: file.display().to_string(), from: address.to_string() });
-    };
-    let export = crate::parse(&file.display().to_string(), &bytes, &Options::default())?;
-    Ok(Some((export.is_whole.then_some(pulled.at), export.reports)))
 }
 
 fn unwritable(file: &Path) -> impl FnOnce(std::io::Error) -> Error {

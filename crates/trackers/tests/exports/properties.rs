@@ -36,7 +36,7 @@ proptest! {
     fn a_report_file_survives_a_round_trip(mut written in prop::collection::vec(any_report(), 1..4)) {
         written.iter_mut().enumerate().for_each(|(at, it)| it.id = format!("#{}-x.0", 9 - at));
         let mut file = Vec::new();
-        report_file::write(&mut file, &written, None)?;
+        report_file::write(&mut file, &written, Default::default())?;
         prop_assert_eq!(reports(file), written);
     }
 

@@ -68,7 +68,7 @@ fn the_summary_says_what_was_dropped_and_why() {
         "Read 3 reports from GitHub, with 1 duplicate link.\nDropped 1 pull request."
     );
     assert!(summary("bugzilla.xml").ends_with("Dropped 2 private reports, since a bundle is public."));
-    assert_eq!(export(fixture("bugzilla.xml")).withheld, ["4", "5"]);
+    assert_eq!(export(fixture("bugzilla.xml")).withheld.len(), 2);
 }
 
 #[test]
@@ -88,6 +88,28 @@ fn any_other_export_is_read_by_its_names_or_a_mapping() {
     let json = br#"{"data": [{"Ref.": 7, "was": "Slow", "more": {"text": "Very"}, "when": "2024-03-01", "stand": "closed"}]}"#;
     assert_eq!(parse("", json, &options).unwrap().reports, usual);
     assert_eq!((&*usual[0].id, &*usual[0].body, usual[0].status), ("7", "Very", Some(Closed)));
+}
+
+#[test]
+fn a_mapping_to_a_field_that_no_record_has_is_an_error() {
+    for (mapping, text) in [
+        ("private=Visibilty", "id,title,Visibility\n1,x,Staff\n"),
+        ("body=Txet", r#"{"title": "x", "text": "y"}"#),
+    ] {
+        let options = Options { mappings: vec![mapping.parse().unwrap()], ..Options::default() };
+        assert!(
+            parse("", text.as_bytes(), &options)
+                .unwrap_err()
+                .to_string()
+                .contains(&format!("for --map {mapping}"))
+        );
+    }
+}
+
+#[test]
+fn any_table_loses_its_private_rows_and_its_html() {
+    let table = "ID,Title,Repro Steps,Visibility,Tags\n1,a,<div>It &lt;hangs&gt;</div>,Public,\n2,b,,Staff,\n3,c,,,ui; Confidential\n";
+    assert_eq!(reports(table).into_iter().map(|it| it.body).collect::<Vec<_>>(), ["It <hangs>"]);
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn github(state: &State, request: &Request, issues: Vec<&Issue>) -> Response {
         true => json!({
             "number": it.number, "title": it.title, "body": "It fails.", "url": url(it.number), "createdAt": created(it.number),
             "state": if it.duplicate_of.is_some() { "CLOSED" } else { "OPEN" }, "stateReason": it.duplicate_of.map(|_| "DUPLICATE"),
-            "duplicateOf": it.duplicate_of.map(|original| json!({"url": url(original)})), "labels": {"nodes": []}, "comments": {"nodes": []},
+            "duplicateOf": it.duplicate_of.map(|original| json!({"url": url(original)})), "labels": {"nodes": [{"name": it.label}]}, "comments": {"nodes": []},
         }),
     };
     let (issues, next) = page(state, issues, variables["since"].as_str(), variables["after"].as_str());

@@ -244,6 +244,21 @@ fn a_private_project_is_pulled_only_on_request() {
 }
 
 #[test]
+fn github_without_a_token_is_not_even_asked() {
+    let it = Setup { token: "", ..Setup::new(GitHub, 10) };
+    assert!(it.pull().unwrap_err().contains("needs a token") && it.server.state().requests.is_empty());
+}
+
+#[test]
+fn a_report_that_is_private_by_its_label_is_not_fetched_again_each_time() {
+    let it = Setup::new(GitHub, 10);
+    it.server.state().issues[0].label = "confidential";
+    it.pull().unwrap();
+    assert_eq!(it.pull().unwrap().fetched, 0);
+    assert_eq!(it.pulled(), PUBLIC[1..]);
+}
+
+#[test]
 fn a_file_that_is_not_this_trackers_is_not_overwritten() {
     let it = Setup::new(GitHub, 10);
     std::fs::write(it.file(), "mine").unwrap();

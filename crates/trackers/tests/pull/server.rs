@@ -15,6 +15,7 @@ use crate::apis::{self, Flavour};
 pub struct Issue {
     pub number: u64,
     pub title: String,
+    pub label: &'static str,
     pub updated: Timestamp,
     pub duplicate_of: Option<u64>,
     pub is_confidential: bool,
@@ -82,6 +83,7 @@ impl Server {
         let issue = |number| Issue {
             number,
             title: format!("Fault {number}"),
+            label: "bug",
             updated: apis::created(number),
             duplicate_of: (number == 2).then_some(1),
             is_confidential: number == 3,

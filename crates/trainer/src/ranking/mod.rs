@@ -9,7 +9,7 @@ mod lagging;
 mod levels;
 mod young;
 
-use dejabug_core::rank::{Ranker, Screened, Verdict};
+use dejabug_core::rank::{Features, Perceptron, Ranker, Screened, Verdict};
 use dejabug_core::{Device, Report};
 use rand::SeedableRng;
 
@@ -41,7 +41,7 @@ pub(crate) fn adapt(
     let duplicates = cases.cases[..fitted].iter().filter(|case| case.is_duplicate).count();
     let pace = Pace { steps: duplicates.min(ADAPTING_STEPS), rate: ADAPTING_RATE };
     let default = Ranker::from_weights(DEFAULT, levels::USUAL)?;
-    let (mut ranker, screened) = fit(default, &[(cases, fitted)], pace, random, progress)?;
+    let (mut ranker, screened) = fit(Some(default), &[(cases, fitted)], pace, random, progress)?;
     ranker.levels = levels::choose(&judge(&ranker, cases, &screened));
 
     let validation = judge(&ranker, cases, &screened).split_off(fitted).into_iter();
@@ -52,8 +52,7 @@ pub(crate) fn adapt(
 /// A ranker fitted from nothing to one tracker, for an ablation: the default leans on every signal.
 pub(crate) fn refit(cases: &Cases, random: &mut Random, progress: &dyn Progress) -> Result<Ranker> {
     let pace = Pace { steps: ADAPTING_STEPS, rate: DEFAULT_RATE };
-    let blank = Ranker::blank(levels::USUAL);
-    let (ranker, screened) = fit(blank, &[(cases, cases.cases.len())], pace, random, progress)?;
+    let (ranker, screened) = fit(None, &[(cases, cases.cases.len())], pace, random, progress)?;
     Ok(Ranker { levels: levels::choose(&judge(&ranker, cases, &screened)), ..ranker })
 }
 
@@ -71,13 +70,13 @@ pub fn fit_default(trackers: &[Vec<Report>], options: &Options, progress: &dyn P
         .collect::<Result<_>>()?;
     let trackers: Vec<_> = cases.iter().map(|tracker| (tracker, tracker.cases.len())).collect();
     let pace = Pace { steps: DEFAULT_STEPS, rate: DEFAULT_RATE };
-    Ok(fit(Ranker::blank(levels::USUAL), &trackers, pace, &mut random, progress)?.0.weights()?)
+    Ok(fit(None, &trackers, pace, &mut random, progress)?.0.weights()?)
 }
 
 /// Fits the screen, and then the refinement of what that screen puts first, on so many of each
-/// tracker's cases. Also returns all the cases as screened.
+/// tracker's cases, from a start or from nothing. Also returns all the cases as screened.
 fn fit(
-    mut ranker: Ranker,
+    start: Option<Ranker>,
     trackers: &[(&Cases, usize)],
     pace: Pace,
     random: &mut Random,
@@ -92,7 +91,15 @@ fn fit(
             weight: case.weight,
         }));
     }
-    ranker.screen = choice::fit(ranker.screen, &choices, pace, random, progress);
+    let mut fit_screen = |start| choice::fit(start, &choices, pace, random, progress);
+    let mut ranker = match start {
+        Some(start) => Ranker { screen: fit_screen(start.screen), ..start },
+        None => {
+            let members = [(); Ranker::COMMITTEE]
+                .map(|()| fit_screen(Perceptron::new(Features::COUNT, Ranker::SCREEN_WIDTH)));
+            Ranker { screen: Perceptron::mean(&members), ..Ranker::blank(levels::USUAL) }
+        }
+    };
 
     choices.clear();
     let mut all_screened = Vec::new();

@@ -2,7 +2,7 @@
 
 use burn::prelude::*;
 use dejabug_core::network::weights::matrix;
-use dejabug_core::network::{Batch, Network, Reading, Vectors};
+use dejabug_core::network::{Batch, Network, Pairs, Reading, Vectors, rows, sides};
 use dejabug_core::text::Tokens;
 
 use super::lessons::Lesson;
@@ -20,8 +20,9 @@ pub fn lesson_loss(network: &Network, lessons: &[&Lesson], device: &Device) -> T
     let (reading, vectors) = encode(network, lessons.iter().map(|lesson| &lesson.tokens), device);
     let targets = lessons.iter().flat_map(|lesson| lesson.target.iter().copied()).collect();
     let targets = matrix(targets, vectors.whole.dims()[1], device);
-    let broad = targets.clone().narrow(1, 0, reading.topic.dims()[1]);
-    losses::imitation(vectors.whole, targets) + losses::imitation(reading.topic, broad) * TOPIC_IMITATION
+    let topics = network.topics(reading.attended);
+    let broad = targets.clone().narrow(1, 0, topics.dims()[1]);
+    losses::imitation(vectors.whole, targets) + losses::imitation(topics, broad) * TOPIC_IMITATION
 }
 
 /// The paper's losses over each draft beside its original, the other report and a random one, and
@@ -39,11 +40,12 @@ pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, devic
     };
     // The next triple's original serves as the random negative.
     let partners = |draft: usize| [count + draft, 2 * count + draft, count + (draft + 1) % count];
-    let (p, q): (Vec<usize>, Vec<usize>) =
-        (0..count).flat_map(|draft| partners(draft).map(|q| (draft, q))).unzip();
-    let relations: Vec<Relation> = p.iter().zip(&q).map(|(&p, &q)| relation(p, q)).collect();
-    let (p, q) = (reading.select(&p), reading.select(&q));
-    let logits = network.compare(&p, &q).logit;
+    let pairs: Vec<(usize, usize)> =
+        (0..count).flat_map(|draft| partners(draft).map(|q| (draft, q))).collect();
+    let relations: Vec<Relation> = pairs.iter().map(|&(p, q)| relation(p, q)).collect();
+    let pairs = Pairs::from_iter(pairs);
+    let logits = network.decide(&network.compare(&reading, &pairs));
+    let [topic_p, topic_q] = sides(rows(network.topics(reading.attended), &pairs.own));
 
     let find = |vectors: Tensor<2>| {
         let (drafts, reports) = (vectors.clone().narrow(0, 0, count), vectors.narrow(0, count, 2 * count));
@@ -51,7 +53,7 @@ pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, devic
             history.groups.are_joined(samples[p].position, samples[count + q].position)
         })
     };
-    losses::joint(p.topic, q.topic, logits, &relations)
+    losses::joint(topic_p, topic_q, logits, &relations)
         + (find(vectors.whole) + find(vectors.title)) * RETRIEVAL
 }
 

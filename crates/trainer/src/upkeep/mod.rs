@@ -21,8 +21,8 @@ const FEWEST_NEW_LINKS: usize = 50;
 pub struct News<'a> {
     /// Public reports, oldest first. Each replaces the report with its id.
     pub reports: &'a [Report],
-    /// The ids of reports that are private.
-    pub withheld: &'a [String],
+    /// The hashed ids of reports that are private.
+    pub withheld: &'a [u64],
     /// Whether any other report is gone from the tracker.
     pub is_whole: bool,
 }

@@ -4,12 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use dejabug_core::bundle::{self, Bundle, File, segment};
 use dejabug_core::index::Entry;
-use dejabug_core::ledger::{Drift, Ledger, Triage};
+use dejabug_core::ledger::{Drift, Ledger, Triage, hash};
 use dejabug_core::{Model, Report, Status};
+use jiff::SignedDuration;
 use rayon::prelude::*;
 
 use super::{Changes, News};
-use crate::{Progress, Result, encoded};
+use crate::{Error, Progress, Result, encoded};
+
+/// How far two exports may differ on a date, when one of them does not name its zone.
+const ANY_ZONE: SignedDuration = SignedDuration::from_hours(26);
+/// So many reports may have their dates changed by hand.
+const FEWEST_REFILED: usize = 10;
 
 pub struct Shelf {
     pub model: Model,
@@ -47,6 +53,7 @@ impl Shelf {
     }
 
     pub fn apply(&mut self, news: News, progress: &dyn Progress) -> Result<Changes> {
+        self.ensure_same_tracker(news)?;
         let mut changes = self.remove(news);
         let mut unseen: HashMap<&str, &Report> = news.reports.iter().map(|it| (it.id.as_str(), it)).collect();
         let mut known: Vec<(&mut Entry, &Report, usize)> = Vec::new();
@@ -99,13 +106,33 @@ impl Shelf {
         Ok(changes)
     }
 
+    /// Another tracker's export would replace the reports whose numbers it shares, or remove the rest.
+    fn ensure_same_tracker(&self, news: News) -> Result<()> {
+        let filed: HashMap<&String, _> = news.reports.iter().map(|it| (&it.id, it.created)).collect();
+        let known: Vec<_> =
+            self.entries().filter_map(|entry| Some(entry.created.zip(*filed.get(&entry.id)?))).collect();
+        let refiled =
+            known.iter().flatten().filter(|(then, now)| now.duration_since(*then).abs() > ANY_ZONE).count();
+        let reports = self.entries().count();
+        if news.is_whole && 2 * (known.len() + news.withheld.len()) < reports {
+            Err(Error::AnotherTracker(format!(
+                "has only {} of the bundle's {reports} reports, and is given as whole",
+                known.len()
+            )))
+        } else if refiled > FEWEST_REFILED.max(known.len() / 2) {
+            Err(Error::AnotherTracker(format!("has other dates for {refiled} of the bundle's ids")))
+        } else {
+            Ok(())
+        }
+    }
+
     fn remove(&mut self, News { reports, withheld, is_whole }: News) -> Changes {
         let mentioned: HashSet<&String> = reports.iter().map(|it| &it.id).collect();
-        let withheld: HashSet<&String> = withheld.iter().collect();
+        let withheld: HashSet<&u64> = withheld.iter().collect();
         let mut changes = Changes::default();
         for Segment { file, rows } in &mut self.segments {
             rows.retain(|(Entry { id, .. }, _)| {
-                let is_gone = withheld.contains(id) || (is_whole && !mentioned.contains(id));
+                let is_gone = withheld.contains(&hash(id)) || (is_whole && !mentioned.contains(id));
                 changes.removed += usize::from(is_gone);
                 changes.unmentioned += usize::from(!is_gone && !mentioned.contains(id));
                 file.take_if(|_| is_gone);

@@ -10,7 +10,7 @@ use crate::arguments::Eval;
 use crate::progress::Stages;
 
 pub fn eval(Eval { exports, json, html, ablation, training }: Eval) -> Result<()> {
-    let reports = super::import::read_history(&exports)?.reports;
+    let reports = crate::exports::read_history(&exports.paths, &(&exports).into())?.reports;
     let evaluation = evaluate(&reports, &training.into(), ablation, &Stages::new())?;
     let text = if json { serde_json::to_string(&evaluation)? } else { table::render(&evaluation) };
     writeln!(stdout(), "{text}")?;
@@ -22,9 +22,18 @@ pub fn eval(Eval { exports, json, html, ablation, training }: Eval) -> Result<()
 }
 
 fn introduction(evaluation: &Evaluation) -> String {
+    let found = |detector| {
+        let run = evaluation.runs.iter().find(|run| run.detector == detector);
+        run.map_or(0.0, |run| 100.0 * run.figures.recall_10.value)
+    };
     format!(
-        "Trained on the oldest {} reports, then checked the next {}, of which {} are duplicates.",
-        evaluation.trained_on, evaluation.replayed, evaluation.runs[0].figures.duplicates
+        "Trained on the oldest {} reports, then checked the next {}, of which {} are duplicates.\n\
+         dejabug has the original among its first ten for {:.0}% of them, and a search of the titles for {:.0}%.",
+        evaluation.trained_on,
+        evaluation.replayed,
+        evaluation.runs[0].figures.duplicates,
+        found("dejabug"),
+        found("title search")
     )
 }
 
