@@ -7,6 +7,9 @@ use crate::index::{PackedVector, WIDTH, dot, mean_direction};
 /// Words that make a topic's name.
 const WORDS_IN_NAME: usize = 3;
 
+/// A draft is shorter than the reports, and did not help to place the centroids, so it may lie further off.
+const DRAFT_ALLOWANCE: f32 = 0.75;
+
 /// One cluster of reports.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Topic {
@@ -14,7 +17,7 @@ pub struct Topic {
     pub words: Vec<String>,
     /// The direction of their mean topic vector, of length one.
     pub centroid: Vec<f32>,
-    /// The least cosine with the centroid at which a draft belongs to it.
+    /// The cosine with its centroid that nearly every report has.
     pub reach: f32,
 }
 
@@ -34,7 +37,7 @@ pub fn fitting<'a>(
     let centroids = || topics.iter().map(|topic| &topic.centroid[..]);
     let (number, cosine) = nearest(centroids(), vector)?;
     let (best, _) = nearest(centroids(), &among(vector, matches))?;
-    (cosine >= topics[number].reach).then_some(best)
+    (cosine >= DRAFT_ALLOWANCE * topics[number].reach).then_some(best)
 }
 
 /// A topic vector drawn towards the reports like it, each as far as it is alike. What they have in

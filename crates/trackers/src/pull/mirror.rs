@@ -55,7 +55,6 @@ impl Mirror {
 
     pub fn keep_only(&mut self, listed: &HashSet<String>) {
         self.reports.retain(|id, _| listed.contains(id));
-        self.withheld = listed.iter().map(|id| hash(id)).filter(|id| self.withheld.contains(id)).collect();
     }
 
     pub fn ids(&self) -> HashSet<String> {
@@ -67,10 +66,16 @@ impl Mirror {
     }
 
     /// The reports, oldest first, and the notes for their file.
-    pub fn finish(self, address: &Address, began: Timestamp) -> (Vec<Report>, Notes) {
+    pub fn finish(
+        self,
+        listed: &HashSet<String>,
+        address: &Address,
+        began: Timestamp,
+    ) -> (Vec<Report>, Notes) {
+        let withheld = &listed.iter().map(|id| hash(id)).collect::<BTreeSet<_>>() & &self.withheld;
         let mut reports: Vec<Report> = self.reports.into_values().collect();
         reports.sort_by_key(|it| it.id.len());
         let pulled = Pulled { from: address.to_string(), at: began, reports: reports.len() };
-        (oldest_first(reports), Notes::new(Some(pulled), self.withheld))
+        (oldest_first(reports), Notes::new(Some(pulled), withheld))
     }
 }

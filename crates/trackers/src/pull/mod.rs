@@ -162,7 +162,7 @@ pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dy
     }
 
     let removed = earlier_ids.difference(&mirror.ids()).count();
-    let (reports, notes) = mirror.finish(address, journal.began);
+    let (reports, notes) = mirror.finish(&listed, address, journal.began);
     if let Some(file) = file {
         report_file::replace(file, |out| report_file::write(out, &reports, notes.clone()))
             .map_err(unwritable(file))?;

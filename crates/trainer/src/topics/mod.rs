@@ -22,7 +22,7 @@ const MOST_TOPICS: usize = 20;
 const MOST_POINTS: usize = 10_000;
 /// K-means finds a local optimum, so it is run this often and the tightest result is kept.
 const STARTS: usize = 6;
-/// A draft fits no topic if it is further from the nearest than all but this share of the reports.
+/// The share of the reports that lie beyond their topic's reach.
 const STRAYS: f32 = 0.01;
 
 /// The topic vectors as they are when a draft's matches have drawn on them.
