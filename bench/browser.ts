@@ -9,6 +9,7 @@ import { timed } from "./commands";
 import { megabytes, printTable, quantile, rounded } from "./figures";
 import { Host } from "./host";
 import type { Contender, bench as inPage } from "./page";
+import { onSlowCpu } from "./throttle";
 import { inRepository, parseLines, type Tracker, tracker, work } from "./trackers";
 
 declare const bench: typeof inPage;
@@ -116,13 +117,13 @@ async function measure(
     await page.goto(`${host.url}/work/page.html`);
     return run(page).finally(() => page.close());
   }
-  async function firstAnswer(contender: Contender, runs: number): Promise<string> {
+  async function firstAnswer(contender: Contender, runs: number, isSlow = false): Promise<string> {
     const times: number[] = [];
     for (const draft of drafts.slice(0, runs)) {
+      const time = (page: Page) =>
+        page.evaluate((args) => bench.first(...args), [contender, size, draft] as const);
       times.push(
-        await withPage((page) =>
-          page.evaluate((args) => bench.first(...args), [contender, size, draft] as const),
-        ),
+        await withPage((page) => (isSlow ? onSlowCpu(browser, () => time(page)) : time(page))),
       );
     }
     return `${rounded(quantile(times, 0.5))} ms`;
@@ -180,7 +181,7 @@ async function measure(
     figures.set(`First answer: ${contender}`, await firstAnswer(contender, COLD_RUNS));
     if (!inFull) continue;
     host.network = SLOW_NETWORK;
-    figures.set(`First answer at 10 Mbit/s: ${contender}`, await firstAnswer(contender, 1));
+    figures.set(`First answer, throttled: ${contender}`, await firstAnswer(contender, 1, true));
     host.network = undefined;
   }
 

@@ -1,9 +1,18 @@
 // Times the program. Each command is run once, as a user would.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
 import { megabytes, printTable, rounded } from "./figures";
-import { PROGRAM, type Report, repeated, shared, tracker, work, writeLines } from "./trackers";
+import {
+  inRepository,
+  PROGRAM,
+  type Report,
+  repeated,
+  shared,
+  tracker,
+  work,
+  writeLines,
+} from "./trackers";
 
 export function timed(...args: string[]): { seconds: number; bytes: number } {
   const start = performance.now();
@@ -101,4 +110,19 @@ export function benchCommands(): void {
     ["", ...trackers.map(({ name }) => name)],
     commands.map((command) => [command, ...columns.map((column) => column[command] ?? "")]),
   );
+}
+
+/** It needs sentence-transformers in the Python that `PYTHON` names. */
+export function benchTraining(): void {
+  const { file, bundle } = tracker("jquery", 9696);
+  const embedding = execFileSync(
+    process.env.PYTHON ?? "python3",
+    [inRepository("bench/embed.py"), file],
+    { encoding: "utf8" },
+  );
+  const rows = [
+    ["sentence-transformers, only embedding", `${rounded(Number(embedding))} s`],
+    ["`train`", cell("train", file, "--out", bundle)],
+  ];
+  printTable(["", "jquery, 9,696"], rows);
 }

@@ -1,8 +1,13 @@
 import { cpus } from "node:os";
 import { benchBrowser } from "./browser";
-import { benchCommands, benchImport } from "./commands";
+import { benchCommands, benchImport, benchTraining } from "./commands";
 
-const PARTS = { import: benchImport, commands: benchCommands, browser: benchBrowser };
+const PARTS = {
+  import: benchImport,
+  commands: benchCommands,
+  training: benchTraining,
+  browser: benchBrowser,
+};
 
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}`);
 const asked = process.argv.slice(2);

@@ -56,20 +56,26 @@ function fakeHardware() {
 }
 
 test("a check on WebGPU takes at most 40 dispatches and two read-backs", async (t) => {
-const inWorker = () => {
-self.calls = [];
-for (const [{ prototype }, name] of [[GPUComputePassEncoder, "dispatchWorkgroups"], [GPUBuffer, "mapAsync"]]) {
-const original = prototype[name];
-prototype[name] = function (...args) { calls.push(name); return original.apply(this, args); };
-}
-};
-const { page } = await start(t, "webgpu", { inWorker });
-const takeCalls = () => page.workers()[0].evaluate(() => calls.splice(0));
-await takeCalls();
-await assertAnswersOn(page, "webgpu");
-const made = await takeCalls();
-const readBacks = made.filter((name) => name === "mapAsync").length;
-assert.ok(readBacks === 2 && made.length - readBacks <= 40, `${made}`);
+  const inWorker = () => {
+    self.calls = [];
+    for (const [{ prototype }, name] of [
+      [GPUComputePassEncoder, "dispatchWorkgroups"],
+      [GPUBuffer, "mapAsync"],
+    ]) {
+      const original = prototype[name];
+      prototype[name] = function (...args) {
+        calls.push(name);
+        return original.apply(this, args);
+      };
+    }
+  };
+  const { page } = await start(t, "webgpu", { inWorker });
+  const takeCalls = () => page.workers()[0].evaluate(() => calls.splice(0));
+  await takeCalls();
+  await assertAnswersOn(page, "webgpu");
+  const made = await takeCalls();
+  const readBacks = made.filter((name) => name === "mapAsync").length;
+  assert.ok(readBacks === 2 && made.length - readBacks <= 40, `${made}`);
 });
 
 test("cpu never fetches the WebGPU build", async (t) => {

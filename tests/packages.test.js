@@ -19,7 +19,9 @@ async function unpackedProgram(folder) {
 
 test("the packaged program trains and serves on its own", async (t) => {
   const folder = await scratchFolder(t);
-  const program = process.env.DEJABUG_INSTALLED ?? (await unpackedProgram(folder));
+  const program = process.env.DEJABUG_INSTALLED
+    ? process.env.DEJABUG
+    : await unpackedProgram(folder);
   await cp(inRepository("crates/cli/sample/reports.jsonl"), join(folder, "reports.jsonl"));
   await run(program, ["train", "reports.jsonl", "--out", "bundle", "--teacher", "none"], {
     cwd: folder,

@@ -41,7 +41,7 @@ jobs:
           name: web
           path: web/dist
       - run: rustup update stable && rustup default stable
-      - run: scripts/package
+      - run: scripts/package --features gpu
       - run: target/release/dejabug train crates/cli/sample/reports.jsonl --teacher none --out target/trial
       - uses: actions/upload-artifact@v4
         with:

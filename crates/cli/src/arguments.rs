@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 use dejabug_trackers::pull::Kind;
 use dejabug_trackers::{DateOrder, Mapping};
-use dejabug_trainer::Teacher;
+use dejabug_trainer::{Hardware, Teacher};
 
 /// Warns of duplicate bug reports in the form, before they are filed.
 #[derive(Parser)]
@@ -240,11 +240,19 @@ pub struct Training {
     /// The same seed and reports give the same bundle
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Where to train. `auto` runs the teacher on a discrete GPU if there is one
+    #[arg(long, value_name = "auto|cpu|gpu", default_value = "auto")]
+    device: Hardware,
 }
 
 impl From<Training> for dejabug_trainer::Options {
-    fn from(Training { teacher, seed }: Training) -> Self {
-        Self { teacher: Some(teacher).filter(|name| name != "none"), seed, ..Self::default() }
+    fn from(Training { teacher, seed, device }: Training) -> Self {
+        Self {
+            teacher: Some(teacher).filter(|name| name != "none"),
+            seed,
+            hardware: device,
+            ..Self::default()
+        }
     }
 }
 

@@ -33,6 +33,9 @@ pub enum Error {
     )]
     AnotherTracker(String),
 
+    #[error("the GPU cannot be used ({0}); train with --device cpu")]
+    Gpu(String),
+
     #[error(transparent)]
     Core(#[from] dejabug_core::Error),
 }

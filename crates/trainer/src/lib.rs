@@ -8,6 +8,7 @@ pub mod budget;
 mod encoded;
 mod error;
 pub mod evaluation;
+mod hardware;
 mod history;
 mod language;
 pub mod losses;
@@ -28,6 +29,7 @@ use rayon::prelude::*;
 use encoded::Encoded;
 pub use error::{Error, Result};
 use evaluation::Figures;
+pub use hardware::Hardware;
 use history::History;
 pub use progress::Progress;
 pub use teacher::Teacher;
@@ -45,6 +47,8 @@ pub struct Options {
     pub teacher: Option<String>,
     /// With the same reports on the same machine, the same seed gives the same bundle.
     pub seed: u64,
+    /// Where to train.
+    pub hardware: Hardware,
     /// How many topics to look for. By default it follows the number of reports.
     pub topics: Option<usize>,
     /// How many of the tracker's reports the [`budget`] left out.
@@ -94,10 +98,13 @@ fn learn<'a>(
     progress: &dyn Progress,
 ) -> Result<(History<'a>, Encoded, Random)> {
     let history = History::new(reports)?;
-    let teacher = options.teacher.as_deref().map(|name| Teacher::load(name, progress)).transpose()?;
+    let device = options.hardware.for_student()?;
+    let load = |name| Teacher::load(name, progress)?.on(options.hardware);
+    let teacher = options.teacher.as_deref().map(load).transpose()?;
     Device::flex().seed(options.seed);
+    device.seed(options.seed);
     let random = Random::seed_from_u64(options.seed);
-    let reader = student::teach(&history, teacher, &mut random.clone(), progress)?;
+    let reader = student::teach(&history, teacher, &device, &mut random.clone(), progress)?;
     let encoded = Encoded::new(reports, reader, progress)?;
     Ok((history, encoded, random))
 }

@@ -49,6 +49,7 @@ enum Step<'a> {
 pub fn teach(
     history: &History,
     teacher: Option<Teacher>,
+    device: &Device,
     random: &mut Random,
     progress: &dyn Progress,
 ) -> Result<Reader> {
@@ -63,7 +64,7 @@ pub fn teach(
             Tensor::random([vocabulary.size(), width], Distribution::Normal(0.0, 1.0), &Device::flex());
         (vocabulary, Course { lessons: Vec::new(), embeddings: unit(noise) })
     };
-    let mut student = Student::new(history, vocabulary, course.embeddings)?;
+    let mut student = Student::new(history, vocabulary, course.embeddings, device)?;
 
     let bodies = history.texts.iter().filter(|text| !text.body.is_empty()).count();
     let made_up = bodies.clamp(FEWEST_MADE_UP, MOST_MADE_UP) * if course.lessons.is_empty() { 2 } else { 1 };
@@ -113,11 +114,16 @@ struct Student<'a> {
 }
 
 impl<'a> Student<'a> {
-    fn new(history: &'a History, vocabulary: Vocabulary, embeddings: Tensor<2>) -> Result<Self> {
+    fn new(
+        history: &'a History,
+        vocabulary: Vocabulary,
+        embeddings: Tensor<2>,
+        device: &Device,
+    ) -> Result<Self> {
         let tokens: Vec<Tokens> =
             history.texts.par_iter().map(|text| vocabulary.tokens(text)).collect::<Result<_, _>>()?;
         let config = NetworkConfig::browser(vocabulary.size());
-        let device = Device::flex().autodiff();
+        let device = device.clone().autodiff();
         let embeddings = Tensor::from_data((embeddings * EMBEDDING_LENGTH).into_data(), &device);
         let network = config
             .init(&device)
@@ -155,8 +161,8 @@ impl<'a> Student<'a> {
     /// The network after a round trip through its stored form, so that the index and the ranker are
     /// made with the very weights that a browser will run.
     fn reader(&self) -> Result<Reader> {
-        let network =
-            weights::load(self.config.init(&Device::flex()), &weights::save(self.network.clone())?)?;
+        let stored = weights::save(self.network.valid().to_device(&Device::flex()))?;
+        let network = weights::load(self.config.init(&Device::flex()), &stored)?;
         let vocabulary = Vocabulary::from_json(self.vocabulary.json().to_owned())?;
         Ok(Reader::new(self.history.template.clone(), vocabulary, self.config, network))
     }

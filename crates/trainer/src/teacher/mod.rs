@@ -6,16 +6,21 @@ mod hub;
 use std::fmt::Display;
 
 use burn::prelude::*;
+use dejabug_core::index::dot;
 use dejabug_core::network::weights::values;
 use dejabug_core::network::{Batch, unit};
 use dejabug_core::text::Vocabulary;
 use rayon::prelude::*;
 
-use crate::{Error, Progress, Result};
+use crate::{Error, Hardware, Progress, Result};
 use bert::{Bert, BertConfig};
 
 /// Tokens in a batch: enough to keep a core's products efficient, few enough to stay in its cache.
 const BATCH_TOKENS: usize = 512;
+/// On a GPU they must outweigh the dispatches.
+const GPU_BATCH_TOKENS: usize = 8192;
+/// The least cosine between a GPU's vector and the CPU's.
+const AGREEMENT: f32 = 0.999;
 
 /// A BERT encoder whose states are averaged over the tokens, as sentence-transformers does.
 pub struct Teacher {
@@ -24,6 +29,7 @@ pub struct Teacher {
     vocabulary: Vocabulary,
     /// The tokens that open and close every text.
     frame: [u32; 2],
+    device: Device,
 }
 
 impl Teacher {
@@ -56,7 +62,23 @@ impl Teacher {
         let bert = Bert::load(&config, &hub::locate(name, "model.safetensors", progress)?, &Device::flex())
             .map_err(unusable)?;
         progress.advance(1);
-        Ok(Self { bert, config, vocabulary, frame })
+        Ok(Self { bert, config, vocabulary, frame, device: Device::flex() })
+    }
+
+    /// Moves it to a GPU if the choice asks for one and that gives the CPU's numbers. A shader that fails
+    /// to compile can give wrong numbers without any error.
+    pub fn on(mut self, hardware: Hardware) -> Result<Self> {
+        let Some(gpu) = hardware.for_teacher()? else { return Ok(self) };
+        let probe = [self.vocabulary.title("The window freezes after saving a large file")?];
+        let (expected, on_cpu) = (self.embed(&probe, &()), self.bert.clone());
+        (self.bert, self.device) = (self.bert.to_device(&gpu), gpu);
+        if dot(&self.embed(&probe, &())[0], &expected[0]) >= AGREEMENT {
+            Ok(self)
+        } else if hardware == Hardware::Auto {
+            Ok(Self { bert: on_cpu, device: Device::flex(), ..self })
+        } else {
+            Err(Error::Gpu("its numbers differ from the CPU's".to_owned()))
+        }
     }
 
     /// Its tokenizer.
@@ -72,16 +94,17 @@ impl Teacher {
     /// The unit vector of each text, given as tokens of [`Self::vocabulary`].
     pub fn embed(&self, texts: &[Vec<u32>], progress: &dyn Progress) -> Vec<Vec<f32>> {
         progress.begin("Asking the teacher", texts.iter().map(Vec::len).sum());
+        let batch_tokens = if self.device == Device::flex() { BATCH_TOKENS } else { GPU_BATCH_TOKENS };
         // Texts of one length need no padding, and so no mask.
         let mut order: Vec<usize> = (0..texts.len()).collect();
         order.sort_by_key(|&at| texts[at].len());
         let batches: Vec<&[usize]> = (order.chunk_by(|&a, &b| texts[a].len() == texts[b].len()))
-            .flat_map(|alike| alike.chunks(BATCH_TOKENS.div_ceil(texts[alike[0]].len() + 2)))
+            .flat_map(|alike| alike.chunks(batch_tokens.div_ceil(texts[alike[0]].len() + 2)))
             .collect();
 
         let embed_batch = |batch: &&[usize]| {
             let framed: Vec<Vec<u32>> = batch.iter().map(|&at| self.framed(&texts[at])).collect();
-            let states = self.bert.forward(Batch::new(&framed, &Device::flex()).tokens);
+            let states = self.bert.forward(Batch::new(&framed, &self.device).tokens);
             progress.advance(batch.iter().map(|&at| texts[at].len()).sum());
             values(unit(states.mean_dim(1)))
         };
