@@ -81,12 +81,15 @@ export function benchImport(): void {
 }
 
 export function benchCommands(): void {
-  const trackers = [
-    tracker("hadoop", 400),
-    tracker("hadoop", 20_000),
-    tracker("eclipse-platform", 115_000),
-    tracker("eclipse-platform", 1_000_000),
-  ];
+  const sizes = [
+    ["hadoop", 400],
+    ["hadoop", 20_000],
+    ["eclipse-platform", 115_000],
+    ["eclipse-platform", 1_000_000],
+  ] as const;
+  const trackers = sizes
+    .filter(([, count]) => count <= Number(process.env.LARGEST ?? Infinity))
+    .map(([name, count]) => tracker(name, count));
   const columns = trackers.map(({ file, bundle, later }) => {
     const lines = later.map((report) =>
       JSON.stringify({ ...report, status: "open", duplicate_of: [] }),

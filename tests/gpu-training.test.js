@@ -31,8 +31,9 @@ async function trainWith(t, drivers) {
 
 test("a bundle that was trained on a GPU finds a report", { skip }, async (t) => {
   const bundle = await trainWith(t, { LD_LIBRARY_PATH: CHROMIUM, VK_DRIVER_FILES: DRIVER });
-  const { matches } = await check(bundle, { title: "blinking font", body: "" });
+  const { matches } = await check(bundle, { title: "blinks font", body: "" });
   assert.equal(matches[0].title, "font blinks");
+  assert.ok(matches[0].probability > 2 * matches[1].probability);
 });
 
 test("--device gpu without an adapter names the way out", {

@@ -74,11 +74,17 @@ impl<'o> Collector<'o> {
                 &mut part,
             )
         })?;
-        self.is_whole &= part.pulled == Some(part.versions.len());
+        let found = part.versions.len();
+        if let Some(pulled) = part.pulled.filter(|&pulled| found < pulled) {
+            return Err(Error::Incomplete { file: file.to_owned(), found, pulled });
+        }
+        self.is_whole &= part.pulled == Some(found);
 
         settle_dates(&mut part.versions, self.options.dates)?;
         // Trackers list the newest first, and without dates only the ids tell.
-        if !part.is_report_file && part.versions.iter().all(|it| it.created.is_none()) {
+        let is_only_numbered =
+            |it: &Version| it.created.is_none() && it.report.id.ends_with(char::is_numeric);
+        if !part.is_report_file && part.versions.iter().all(is_only_numbered) {
             part.versions
                 .sort_by(|a, b| (a.report.id.len(), &a.report.id).cmp(&(b.report.id.len(), &b.report.id)));
         }

@@ -20,6 +20,11 @@ pub enum Error {
     #[error("{file} is empty; export the tracker's reports again")]
     Empty { file: String },
 
+    #[error(
+        "{file} has {found} of the {pulled} reports that were pulled, as if it were cut short; pull it again"
+    )]
+    Incomplete { file: String, found: usize, pulled: usize },
+
     #[error("{0}")]
     Unmapped(String),
 

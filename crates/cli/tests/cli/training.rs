@@ -76,3 +76,22 @@ fn a_site_that_is_not_a_bundle_is_not_overwritten() {
     fail(&mut train(Path::new(SAMPLE), &scratch.path("site")), &["index.html would be lost"]);
     assert_eq!(std::fs::read_to_string(page).unwrap(), "mine");
 }
+
+#[test]
+fn on_a_tiny_tracker_a_strange_word_does_not_hide_the_report_that_has_the_others() {
+    let scratch = Scratch::new();
+    let things = "menu icon tab link font page list grid note card file form".split(' ');
+    let rows: String = things.map(|thing| format!("{thing} hangs\n{thing} blinks\n")).collect();
+    succeed(
+        dejabug("train", &scratch.file("tiny.csv", format!("title\n{rows}")))
+            .arg("--out")
+            .arg(scratch.path("bundle")),
+    );
+    for title in ["blinking font", "font blinks often"] {
+        assert_eq!(
+            check(&scratch.path("bundle"), title, "").matches[0].report.title,
+            "font blinks",
+            "{title}"
+        );
+    }
+}

@@ -86,7 +86,7 @@ fn what_a_pulled_file_lacks_is_removed_unless_it_lacks_most() {
         )
     };
     let gone = reports.remove(10);
-    assert!(update(&bundle, &pulled(&reports[..50], reports.len()), &[]).contains("0 removed"));
+    fail(dejabug("update", &bundle).arg(pulled(&reports[..300], reports.len())), &["cut short"]);
     fail(dejabug("update", &bundle).arg(pulled(&reports[..50], 50)), &["only 50 of", "another tracker"]);
 
     let notes = update(&bundle, &pulled(&reports, reports.len()), &[]);

@@ -37,7 +37,7 @@ impl Mirror {
         else {
             return Err(Error::Foreign { file, from });
         };
-        let export = crate::parse(&file, &bytes, &Options::default())?;
+        let Ok(export) = crate::parse(&file, &bytes, &Options::default()) else { return Ok((None, mirror)) };
         mirror.apply(Step { reports: export.reports, withheld: export.withheld, next: None });
         Ok((export.is_whole.then_some(pulled.at), mirror))
     }

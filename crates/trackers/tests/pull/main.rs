@@ -244,6 +244,14 @@ fn a_private_project_is_pulled_only_on_request() {
 }
 
 #[test]
+fn a_file_that_was_cut_short_is_pulled_afresh() {
+    let it = Setup::new(GitHub, 10);
+    it.pull().unwrap();
+    std::fs::write(it.file(), &it.stored()[..900]).unwrap();
+    assert_eq!(it.pull().unwrap().fetched, PUBLIC.len());
+}
+
+#[test]
 fn github_without_a_token_is_not_even_asked() {
     let it = Setup { token: "", ..Setup::new(GitHub, 10) };
     assert!(it.pull().unwrap_err().contains("needs a token") && it.server.state().requests.is_empty());

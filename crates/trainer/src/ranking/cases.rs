@@ -1,4 +1,5 @@
 use dejabug_core::index::Index;
+use dejabug_core::model::Query;
 use dejabug_core::rank::{Candidate, Ranker, Screened, Signal, shortlist};
 use dejabug_core::{Draft, Groups};
 use pollster::block_on;
@@ -78,7 +79,15 @@ impl<'a> Cases<'a> {
                     .into_iter()
                     .filter(|&is_whole| is_whole || encoded.queries[position].has_body());
                 kinds
-                    .map(|is_whole| cases.case(position, is_whole, weight, index, groups))
+                    .map(|is_whole| {
+                        Ok(cases.case(
+                            position,
+                            is_whole,
+                            weight,
+                            cases.query(position, is_whole, index)?,
+                            (index, groups),
+                        ))
+                    })
                     .collect::<Result<Vec<Case>>>()
             },
         )?;
@@ -93,8 +102,14 @@ impl<'a> Cases<'a> {
         self.cases.iter_mut().for_each(|case| case.weight *= (HEAVIEST_TRACKER / total).min(1.0));
         let on_young_tracker = |case: &Case| {
             let young = Young::before(case.position, self.history, &self.encoded.entries);
-            let mut case =
-                self.case(case.position, case.is_whole, case.weight, &young.index, &Groups::default())?;
+            let query = young.blur(self.query(case.position, case.is_whole, &young.index)?);
+            let mut case = self.case(
+                case.position,
+                case.is_whole,
+                case.weight,
+                query,
+                (&young.index, &Groups::default()),
+            );
             case.candidates.iter_mut().for_each(|it| it.closest = young.positions[it.closest]);
             Ok(case)
         };
@@ -104,21 +119,21 @@ impl<'a> Cases<'a> {
         Ok(self)
     }
 
+    fn query(&self, position: usize, is_whole: bool, index: &Index) -> Result<Query> {
+        let draft = Draft::from(&self.history.reports[position]);
+        let draft = index.respell(if is_whole { draft } else { draft.title_only() });
+        Ok(block_on(self.encoded.reader.query(&draft))?)
+    }
+
     fn case(
         &self,
         position: usize,
         is_whole: bool,
         weight: f32,
-        index: &Index,
-        groups: &Groups,
-    ) -> Result<Case> {
-        let draft = Draft::from(&self.history.reports[position]);
-        let query = block_on(self.encoded.reader.query(&index.respell(if is_whole {
-            draft
-        } else {
-            draft.title_only()
-        })))?;
-        Ok(Case {
+        query: Query,
+        (index, groups): (&Index, &Groups),
+    ) -> Case {
+        Case {
             candidates: shortlist(index, groups, &query, self.without),
             is_duplicate: self.history.groups.has_earlier(position),
             has_body: query.has_body(),
@@ -126,7 +141,7 @@ impl<'a> Cases<'a> {
             position,
             is_whole,
             weight,
-        })
+        }
     }
 
     /// The places of the draft's own group among `candidates`: several, where its links are not in yet.

@@ -1,4 +1,5 @@
-use dejabug_core::index::{Entry, Index};
+use dejabug_core::index::{Entry, Index, WIDTH, mean_direction};
+use dejabug_core::model::Query;
 use rand::seq::{IndexedRandom, index};
 use rand::{RngExt, SeedableRng};
 
@@ -6,6 +7,10 @@ use crate::history::History;
 use crate::{FEWEST_REPORTS, Random};
 
 const MOST_REPORTS: usize = 1000;
+/// The share of the drafts whose vectors are blurred...
+const BLURRED_SHARE: f64 = 0.5;
+/// ...by noise of up to so many times their length.
+const LOUDEST_NOISE: f32 = 6.0;
 
 /// What a young tracker might hold when a report arrives: a few earlier reports, and one original
 /// if it is a duplicate. The trackers that the default is fitted on are all old and large, and
@@ -14,6 +19,8 @@ pub struct Young {
     pub index: Index,
     /// The position in the history of each report in the index.
     pub positions: Vec<usize>,
+    /// What is added to the draft's vectors.
+    noise: [f32; WIDTH],
 }
 
 impl Young {
@@ -40,6 +47,18 @@ impl Young {
             entry.created = entry.created.filter(|_| has_dates);
             index.push(entry);
         }
-        Self { index, positions }
+        let loudness =
+            if random.random_bool(BLURRED_SHARE) { LOUDEST_NOISE * random.random::<f32>() } else { 0.0 };
+        let direction = mean_direction([[(); WIDTH].map(|()| random.random_range(-1.0..1.0))], WIDTH);
+        Self { index, positions, noise: std::array::from_fn(|at| loudness * direction[at]) }
+    }
+
+    /// A network that learnt from few reports makes little of a word that they lack, and the ranker must
+    /// then go by the words.
+    pub fn blur(&self, mut query: Query) -> Query {
+        for vector in [&mut query.title_vector, &mut query.whole_vector] {
+            *vector = mean_direction([&vector[..], &self.noise], WIDTH);
+        }
+        query
     }
 }
