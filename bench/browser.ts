@@ -108,7 +108,8 @@ async function measure(
     path.startsWith("/bundle/worker-") ? `{${COUNTING}}${bytes}` : bytes,
   ).start();
   const size = history.length;
-  const drafts: Draft[] = subject.later.map(({ title, body }) => ({ title, body }));
+  // The element does not answer a draft that has not changed.
+  const drafts: Draft[] = [...new Map(subject.later.map(({ title, body }) => [title, { title, body }])).values()];
   const figures = new Map<string, string>();
 
   async function withPage<T>(run: (page: Page) => Promise<T>): Promise<T> {
