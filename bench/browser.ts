@@ -109,13 +109,17 @@ async function measure(
   ).start();
   const size = history.length;
   // The element does not answer a draft that has not changed.
-  const drafts: Draft[] = [...new Map(subject.later.map(({ title, body }) => [title, { title, body }])).values()];
+  const drafts: Draft[] = [
+    ...new Map(subject.later.map(({ title, body }) => [title, { title, body }])).values(),
+  ];
   const figures = new Map<string, string>();
 
   async function withPage<T>(run: (page: Page) => Promise<T>): Promise<T> {
     const page = await browser.newPage();
     page.setDefaultTimeout(0);
     await page.goto(`${host.url}/work/page.html`);
+    // A new tab keeps the browser's other processes busy for a while.
+    await page.waitForTimeout(1000);
     return run(page).finally(() => page.close());
   }
   async function firstAnswer(contender: Contender, runs: number, isSlow = false): Promise<string> {

@@ -1,22 +1,26 @@
 #!/usr/bin/env python3
-"""Writes the values that the tests hold the network and the teacher to.
+"""Writes the values that the tests hold the network, the teacher and the encoders to.
 
 They come from other implementations: PyTorch's GRU, the paper's formulas written out token by
-token with no batches and no padding, and sentence-transformers.
+token with no batches and no padding, sentence-transformers, and transformers.
 
 usage: scripts/reference-values.py
 needs: torch sentence-transformers
 """
 
 import json
+import tempfile
 from pathlib import Path
 
+import tokenizers
 import torch
+import transformers
 from sentence_transformers import SentenceTransformer
 from torch import Tensor
 
 CRATES = Path(__file__).resolve().parent.parent / "crates"
 VOCABULARY, EMBEDDING, HIDDEN, TOPIC, ATTENTION, DECISION = 7, 4, 3, 2, 5, 4
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 P, Q = [3, 1, 6, 2], [5, 3]
 TEXTS = [
     "Crash when saving a file",
@@ -24,6 +28,10 @@ TEXTS = [
     "Café menu shows “???” instead of 日本語",
     "The window freezes.\nSteps: open a large note, press Ctrl+S twice, and wait. " * 6,
 ]
+PAIRS = [("window freezes after saving", "saving a file hangs the window"), ("crash", "menu is empty")]
+
+Encoder = transformers.PreTrainedModel
+Tokenizer = transformers.PreTrainedTokenizerFast
 
 
 def flat(tensor: Tensor) -> list[float]:
@@ -73,8 +81,51 @@ def network() -> dict[str, object]:
 
 
 def teacher() -> dict[str, object]:
-    vectors = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2").encode(TEXTS, convert_to_tensor=True)
+    vectors = SentenceTransformer(MINILM).encode(TEXTS, convert_to_tensor=True)
     return {text: flat(vector) for text, vector in zip(TEXTS, vectors)}
+
+
+def encoders() -> dict[str, object]:
+    """MiniLM, and a small BERT and XLNet whose weights the test makes up by the same formula."""
+    words = sorted({word for pair in PAIRS for text in pair for word in text.split()})
+    pieces = ["<unk>", "<sep>", "<cls>", "<pad>", *(f"▁{word}" for word in words)]
+    unigram = tokenizers.Tokenizer(tokenizers.models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    unigram.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    unigram.post_processor = tokenizers.processors.TemplateProcessing(
+        "$A:0 <sep>:0 <cls>:2", "$A:0 <sep>:0 $B:1 <sep>:1 <cls>:2", [("<sep>", 1), ("<cls>", 2)]
+    )
+    token_list = "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.write(token_list)
+        file.flush()
+        word_piece = transformers.BertTokenizerFast(file.name)
+
+    sizes = dict(vocab_size=24, hidden_size=12, num_attention_heads=3, num_hidden_layers=2)
+    bert = transformers.BertForPreTraining(transformers.BertConfig(intermediate_size=20, **sizes))
+    xlnet = transformers.XLNetLMHeadModel(transformers.XLNetConfig(24, d_model=12, n_layer=2, n_head=3, d_inner=20))
+    xlnet_tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=unigram, pad_token="<pad>", padding_side="left")
+    return {
+        "bert": made_up(bert, word_piece, {"vocab.txt": token_list}),
+        "xlnet": made_up(xlnet, xlnet_tokenizer, {"tokenizer.json": unigram.to_str()}),
+        MINILM: states(transformers.AutoModel.from_pretrained(MINILM), transformers.AutoTokenizer.from_pretrained(MINILM)),
+    }
+
+
+def made_up(model: Encoder, tokenizer: Tokenizer, files: dict[str, str]) -> dict[str, object]:
+    tensors = dict(model.named_parameters())
+    for number, tensor in enumerate(tensors.values()):
+        angles = (torch.arange(tensor.numel(), dtype=torch.float64) + number) ** 2
+        tensor.data = (0.8 * angles.sin()).float().reshape(tensor.shape)
+    files = files | {"config.json": json.dumps(model.config.to_diff_dict())}
+    shapes = [[name, list(tensor.shape)] for name, tensor in tensors.items()]
+    return {"files": files, "tensors": shapes} | states(model.base_model, tokenizer)
+
+
+def states(model: Encoder, tokenizer: Tokenizer) -> dict[str, object]:
+    """The first twelve values of each real token's last state, for both pairs in one padded batch."""
+    batch = tokenizer(PAIRS, padding=True, return_token_type_ids=True, return_tensors="pt")
+    hidden = model.eval()(**batch).last_hidden_state
+    return {"pairs": PAIRS, "states": flat(hidden[batch.attention_mask.bool()][:, :12])}
 
 
 def write(path: str, values: dict[str, object]) -> None:
@@ -85,3 +136,4 @@ def write(path: str, values: dict[str, object]) -> None:
 if __name__ == "__main__":
     write("core/src/network/reference.json", network())
     write("trainer/tests/teacher-reference.json", teacher())
+    write("trainer/tests/encoders-reference.json", encoders())

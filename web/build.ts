@@ -13,11 +13,7 @@ const inWeb = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const read = (path: string) => readFileSync(inWeb(path), "utf8");
 
 /** `constants` are declared in src/built.d.ts. */
-function compile(
-  entry: string,
-  constants: Record<string, string | number> = {},
-  minify = true,
-): string {
+function compile(entry: string, constants: Record<string, unknown> = {}, minify = true): string {
   const { outputFiles } = buildSync({
     entryPoints: [inWeb(entry)],
     bundle: true,
@@ -52,6 +48,14 @@ function wasm(build: string): Uint8Array {
   return readFileSync(inWeb(path));
 }
 
+/** The program tells the two builds apart by these names, and copies one into a bundle. */
+function webGpuFiles(build: string, name: string): typeof WEBGPU_FILES {
+  return {
+    glue: writeHashed(`${name}.js`, compile(`wasm/${build}/dejabug_wasm.js`)),
+    wasm: writeHashed(`${name}.wasm`, wasm(build)),
+  };
+}
+
 for (const folder of ["dist", "npm"]) {
   rmSync(inWeb(folder), { recursive: true, force: true });
   mkdirSync(inWeb(folder));
@@ -59,8 +63,8 @@ for (const folder of ["dist", "npm"]) {
 
 const worker = compile("src/worker/main.ts", {
   CPU_WASM_FILE: writeHashed("cpu.wasm", wasm("cpu")),
-  WEBGPU_WASM_FILE: writeHashed("webgpu.wasm", wasm("webgpu")),
-  WEBGPU_GLUE_FILE: writeHashed("webgpu.js", compile("wasm/webgpu/dejabug_wasm.js")),
+  WEBGPU_FILES: webGpuFiles("webgpu", "webgpu-plain"),
+  OPINION_FILES: webGpuFiles("opinion", "webgpu-opinion"),
 });
 const constants = {
   WORKER_FILE: writeHashed("worker.js", worker),

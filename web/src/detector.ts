@@ -39,7 +39,10 @@ export function bundleFolder(bundle?: string | URL): string {
   return url.href;
 }
 
-/** A bundle, open in a worker. Fires `segment` whenever older reports have been added. */
+/**
+ * A bundle, open in a worker. Fires `segment` whenever older reports have been added, and `opinion`
+ * once `refine` answers.
+ */
 export class Detector extends EventTarget {
   readonly #connection: Connection;
   readonly #ready = deferred<void>();
@@ -75,9 +78,13 @@ export class Detector extends EventTarget {
   }
 
   /** Finds the reports that a draft may duplicate, and its topic. */
-  async check({ title, body, created }: Draft): Promise<Result> {
-    const cut = (text?: string) => String(text ?? "").slice(0, LONGEST_FIELD);
-    return this.#call("check", { title: cut(title), body: cut(body), created });
+  async check(draft: Draft): Promise<Result> {
+    return this.#call("check", shortened(draft));
+  }
+
+  /** `check` with the bundle's second opinion, which is slower. Null until `opinion` has fired. */
+  async refine(draft: Draft): Promise<Result | null> {
+    return this.#call("refine", shortened(draft));
   }
 
   /** Draws both attentions over the words of two titles. */
@@ -131,7 +138,8 @@ export class Detector extends EventTarget {
         this.#ready.resolve();
         break;
       case "segment":
-        this.dispatchEvent(new Event("segment"));
+      case "opinion":
+        this.dispatchEvent(new Event(message.type));
         break;
       case "complete":
         this.#complete.resolve();
@@ -151,6 +159,11 @@ export class Detector extends EventTarget {
         break;
     }
   }
+}
+
+function shortened({ title, body, created }: Draft): Draft {
+  const cut = (text?: string) => String(text ?? "").slice(0, LONGEST_FIELD);
+  return { title: cut(title), body: cut(body), created };
 }
 
 type Deferred<T> = PromiseWithResolvers<T>;

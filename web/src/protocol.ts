@@ -5,6 +5,7 @@ import type { BackendChoice, Draft, Explanation, Listing, Overview, Result } fro
 /** What a detector can ask its worker. */
 export interface Calls {
   check(draft: Draft): Promise<Result>;
+  refine(draft: Draft): Promise<Result | null>;
   explain(title: string, other: string): Promise<Explanation>;
   overview(): Promise<Overview>;
   group(id: string): Promise<Listing[]>;
@@ -19,6 +20,7 @@ export type FromWorker =
   | { type: "ready" }
   | { type: "segment" }
   | { type: "complete" }
+  | { type: "opinion" }
   | { type: "load-failed"; message: string }
   | { type: "gpu-not-worth-it" }
   | { type: "answer"; id: number; value: unknown }

@@ -37,6 +37,8 @@ export interface CheckResult {
   topic_name: string | null;
   /** False while older reports are still arriving. */
   complete: boolean;
+  /** Whether the bundle's pair model had its say. */
+  second_opinion: boolean;
 }
 
 export interface Result extends CheckResult {
@@ -88,6 +90,7 @@ export interface Manifest {
   ledger: string;
   /** Newest first. */
   segments: string[];
+  opinion?: string[];
   site: string[];
   form: { new_report: string | null; examples: Draft[] };
 }

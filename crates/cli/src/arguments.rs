@@ -3,7 +3,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 use dejabug_trackers::pull::Kind;
 use dejabug_trackers::{DateOrder, Mapping};
-use dejabug_trainer::{Hardware, Teacher};
+
+use crate::commands::PairProtocol;
+use crate::training::Training;
 
 /// Warns of duplicate bug reports in the form, before they are filed.
 #[derive(Parser)]
@@ -52,7 +54,8 @@ Examples:
     /// Make a bundle from a tracker's history
     #[command(after_help = "Examples:
   dejabug train reports.jsonl --out bundle
-  dejabug train exports/ --out bundle --new-report https://github.com/OWNER/REPO")]
+  dejabug train exports/ --out bundle --new-report https://github.com/OWNER/REPO
+  dejabug train reports.jsonl --out bundle --from older-bundle")]
     Train(Train),
 
     /// Bring new, changed and removed reports into a bundle, without training
@@ -95,7 +98,9 @@ Examples:
     },
 
     /// Measure dejabug on a tracker: train on its oldest 70%, and replay the rest beside baselines
-    #[command(after_help = "Example:\n  dejabug eval reports.jsonl --html curves.html")]
+    #[command(after_help = "Examples:
+  dejabug eval reports.jsonl --html curves.html
+  dejabug eval reports.jsonl --pairs --by-time --runs 1")]
     Eval(Eval),
 
     /// Check each report in turn, then add it in memory; prints a JSON result a line
@@ -230,30 +235,8 @@ pub struct Eval {
     pub training: Training,
     #[command(flatten)]
     pub exports: Exports,
-}
-
-#[derive(Args)]
-pub struct Training {
-    /// The sentence encoder to learn from: a name on the Hugging Face hub, a folder, or `none`
-    #[arg(long, value_name = "NAME|DIR|none", default_value = Teacher::DEFAULT)]
-    teacher: String,
-    /// The same seed and reports give the same bundle
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// Where to train. `auto` runs the teacher on a discrete GPU if there is one
-    #[arg(long, value_name = "auto|cpu|gpu", default_value = "auto")]
-    device: Hardware,
-}
-
-impl From<Training> for dejabug_trainer::Options {
-    fn from(Training { teacher, seed, device }: Training) -> Self {
-        Self {
-            teacher: Some(teacher).filter(|name| name != "none"),
-            seed,
-            hardware: device,
-            ..Self::default()
-        }
-    }
+    #[command(flatten)]
+    pub protocol: PairProtocol,
 }
 
 #[derive(Args)]

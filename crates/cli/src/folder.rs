@@ -6,23 +6,27 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use dejabug_core::Detector;
-use dejabug_core::bundle::{Bundle, File, Manifest, Settings};
+use dejabug_core::bundle::{Bundle, File, Manifest, Settings, opinion};
+use dejabug_core::rank::SecondOpinion;
 use dejabug_trackers::report_file::replace;
 
 use crate::site::{self, ENTRY_POINTS};
 
-/// Opens the bundle, with all its segments.
-pub fn open(folder: &Path) -> Result<Detector> {
-    Ok(Detector::of(&read(folder)?.1)?)
+/// Opens the bundle with all its segments, and its second opinion.
+pub fn open(folder: &Path) -> Result<(Detector, Option<SecondOpinion>)> {
+    let (_, bundle) = read(folder)?;
+    Ok((Detector::of(&bundle)?, opinion::open(&bundle.opinion)?))
 }
 
 /// Reads the data files, as yet unverified.
 pub fn read(folder: &Path) -> Result<(Manifest, Bundle)> {
     let manifest = manifest(folder)?;
+    let files = |names: &[String]| names.iter().map(|name| file(folder, name)).collect::<Result<_>>();
     let bundle = Bundle {
         model: file(folder, &manifest.model)?,
         ledger: file(folder, &manifest.ledger)?,
-        segments: manifest.segments.iter().map(|name| file(folder, name)).collect::<Result<_>>()?,
+        segments: files(&manifest.segments)?,
+        opinion: files(&manifest.opinion)?,
     };
     Ok((manifest, bundle))
 }
@@ -73,7 +77,7 @@ pub fn ensure_replaceable(folder: &Path) -> Result<()> {
 /// one rename. Of other files only a bundle's own are deleted: those that the earlier manifest named,
 /// and those of an interrupted run, which may hold a report that has since turned private.
 pub fn write(folder: &Path, bundle: &Bundle, settings: Settings) -> Result<()> {
-    let (earlier, site) = (manifest(folder).ok(), site::files());
+    let (earlier, site) = (manifest(folder).ok(), site::files(bundle));
     let mut names: Vec<String> = site.iter().map(|file| file.name.clone()).collect();
     if site.is_empty() {
         names.extend(earlier.iter().flat_map(|it| it.site.clone()));
@@ -114,5 +118,7 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> {
 fn is_data_file(name: &str) -> bool {
     let is_hash = |hash: &str| hash.len() == 16 && hash.bytes().all(|c| c.is_ascii_hexdigit());
     let parts = name.strip_suffix(".bin").and_then(|stem| stem.split_once('-'));
-    parts.is_some_and(|(kind, hash)| ["model", "ledger", "segment"].contains(&kind) && is_hash(hash))
+    parts.is_some_and(|(kind, hash)| {
+        ["model", "ledger", "segment", "opinion"].contains(&kind) && is_hash(hash)
+    })
 }

@@ -7,6 +7,7 @@ mod folder;
 mod progress;
 mod site;
 mod terminal;
+mod training;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -1,5 +1,6 @@
 use crate::bundle::{self, Bundle, Manifest};
 use crate::index::{Entry, Index};
+use crate::rank::Adviser;
 use crate::{
     CheckResult, Device, Draft, Error, Groups, Listing, Match, Model, Report, Result, Status, topics,
 };
@@ -76,9 +77,14 @@ impl Detector {
 
     /// Finds the reports that a draft may duplicate, and its topic.
     pub async fn check(&self, draft: &Draft) -> Result<CheckResult> {
+        self.check_with(&(), draft).await
+    }
+
+    /// [`Self::check`], with a second opinion if the adviser has one.
+    pub async fn check_with(&self, adviser: &impl Adviser, draft: &Draft) -> Result<CheckResult> {
         let Model { reader, ranker, topics } = &self.model;
         let query = reader.query(&self.index.respell(draft.clone())).await?;
-        let verdict = ranker.rank(reader, &self.index, &self.groups, &query, None).await?;
+        let verdict = ranker.rank((reader, adviser), &self.index, &self.groups, &query, None).await?;
         // The vector of words that the tracker has hardly seen is near some centroid only by chance.
         let strange = self.index.rare_share(&query.terms, self.index.positions().len() / STRANGE_ONE_IN);
         let is_understood = !query.terms.is_empty() && strange < MOSTLY_STRANGE;
@@ -100,6 +106,7 @@ impl Detector {
             topic,
             topic_name: topic.map(|number| topics[number].name()),
             complete: self.arrived == self.manifest.segments.len(),
+            second_opinion: verdict.is_advised,
         })
     }
 

@@ -7,12 +7,15 @@
 //! 3. [`index`] scores every report by terms and by vectors.
 //! 4. [`rank`] shortlists the best duplicate groups, has the network attend to them, and gives
 //!    each a probability.
+//! 5. If the bundle has a second opinion, a [`classifier`] on a pretrained [`transformer`] corrects
+//!    the best few.
 //!
 //! [`Detector`] runs those steps, [`Model`] holds all that training learnt for them, and
 //! [`bundle`] is their stored form. The crate knows no file, network, clock or DOM.
 
 mod atlas;
 pub mod bundle;
+pub mod classifier;
 mod detector;
 mod error;
 mod explanation;
@@ -27,6 +30,7 @@ mod report;
 mod result;
 pub mod text;
 pub mod topics;
+pub mod transformer;
 
 pub use burn::tensor::Device;
 

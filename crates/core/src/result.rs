@@ -18,6 +18,8 @@ pub struct CheckResult {
     pub topic_name: Option<String>,
     /// False while segments of the index are still missing.
     pub complete: bool,
+    /// Whether the bundle's pair model had its say.
+    pub second_opinion: bool,
 }
 
 /// A report that the draft may duplicate.

@@ -62,7 +62,7 @@ impl<'o> Collector<'o> {
         }
     }
 
-    pub fn add(&mut self, file: &str, bytes: &[u8]) -> Result<(), Error> {
+    pub fn add(&mut self, file: &str, bytes: Vec<u8>) -> Result<(), Error> {
         let (source, dialects, mut part) =
             (Source::new(file, bytes)?, self.dialects.clone(), Part::default());
         let fields = Name::of("fields");
@@ -74,6 +74,7 @@ impl<'o> Collector<'o> {
                 &mut part,
             )
         })?;
+        drop(source);
         let found = part.versions.len();
         if let Some(pulled) = part.pulled.filter(|&pulled| found < pulled) {
             return Err(Error::Incomplete { file: file.to_owned(), found, pulled });

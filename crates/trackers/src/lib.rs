@@ -64,7 +64,7 @@ pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Export, Err
             }
             let bytes =
                 std::fs::read(path).map_err(|cause| Error::Unreadable { file: file.clone(), cause })?;
-            collector.add(&file, &bytes)?;
+            collector.add(&file, bytes)?;
         }
     }
     collector.finish()
@@ -73,7 +73,7 @@ pub fn read(paths: &[impl AsRef<Path>], options: &Options) -> Result<Export, Err
 /// Reads the bytes of one export. Errors call it `file`.
 pub fn parse(file: &str, bytes: &[u8], options: &Options) -> Result<Export, Error> {
     let mut collector = Collector::new(options);
-    collector.add(file, bytes)?;
+    collector.add(file, bytes.to_vec())?;
     collector.finish()
 }
 

@@ -1,4 +1,7 @@
+use std::path::PathBuf;
+
 use crate::FEWEST_REPORTS;
+use crate::fine_tuning::FEWEST_DUPLICATES;
 
 /// Why training failed.
 #[derive(Debug, thiserror::Error)]
@@ -11,16 +14,28 @@ pub enum Error {
     TooFewReports { found: usize },
 
     #[error(
-        "cannot get the teacher {name:?} from the model hub ({cause}); check the name and the network, \
-         give --teacher a folder that holds the model, or train with --teacher none"
+        "cannot get {name:?} from the model hub ({cause}); check the name and the network, \
+         give {option} a folder that holds the model, or train with {option} none"
     )]
-    Hub { name: String, cause: String },
+    Hub { name: String, option: &'static str, cause: String },
 
     #[error(
-        "cannot use {name:?} as the teacher: {cause}; a teacher is a BERT sentence encoder with \
+        "cannot use {name:?} for {option}: {cause}; it takes a BERT or XLNet encoder with \
          config.json, tokenizer.json and model.safetensors"
     )]
-    Teacher { name: String, cause: String },
+    Encoder { name: String, option: &'static str, cause: String },
+
+    #[error(
+        "a pair model learns from duplicate links, and it takes {FEWEST_DUPLICATES} where there are {found}; \
+         train without --pair-model, or --from a bundle that has one"
+    )]
+    TooFewLinks { found: usize },
+
+    #[error("there are too few pairs of duplicates to train on some and test on others")]
+    TooFewPairs,
+
+    #[error("the checkpoint {} cannot be used ({cause}); delete it, or name another folder", file.display())]
+    Checkpoint { file: PathBuf, cause: String },
 
     #[error(
         "none of the {replayed} newest reports duplicates an earlier one, so there is nothing to measure; \

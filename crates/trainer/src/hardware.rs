@@ -3,15 +3,22 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use dejabug_core::Device;
+use burn::prelude::*;
+use dejabug_core::index::dot;
+use dejabug_core::network::unit;
+use dejabug_core::network::weights::values;
+use dejabug_core::transformer::{Sequence, Sequences, Transformer};
 
 use crate::{Error, Result};
+
+/// The least cosine between a GPU's vector and the CPU's.
+const AGREEMENT: f32 = 0.999;
 
 /// The user's choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Hardware {
-    /// The teacher, whose large products are most of the work, runs on a discrete GPU if there is one
-    /// that gives the CPU's numbers. The student's steps are thousands of small ones, and stay on the CPU.
+    /// A pretrained encoder, whose large products are most of the work, runs on a discrete GPU if there
+    /// is one that gives the CPU's numbers. The student's steps are thousands of small ones, and stay on the CPU.
     #[default]
     Auto,
     /// All on the CPU.
@@ -48,13 +55,25 @@ fn find_gpu() -> Result<(Device, bool), String> {
 }
 
 impl Hardware {
-    /// The GPU that the teacher should try, if any.
-    pub(crate) fn for_teacher(self) -> Result<Option<Device>> {
-        Ok(match self {
-            Self::Auto => GPU.clone().ok().filter(|&(_, is_discrete)| is_discrete).map(|(device, _)| device),
-            Self::Cpu => None,
-            Self::Gpu => Some(self.for_student()?),
-        })
+    /// Where a pretrained encoder runs. A GPU must give the CPU's numbers, since a shader that fails to
+    /// compile can give wrong ones without any error.
+    pub(crate) fn for_encoder(self, encoder: &Transformer) -> Result<Device> {
+        let cpu = Device::flex();
+        let gpu = match self {
+            Self::Gpu => self.for_student()?,
+            Self::Auto if let Ok((gpu, true)) = &*GPU => gpu.clone(),
+            _ => return Ok(cpu),
+        };
+        let probe = [Sequence { tokens: (0..8).collect(), segments: vec![0; 8] }];
+        let [expected, found] = [&cpu, &gpu].map(|device| {
+            let states = encoder.clone().to_device(device).forward(&Sequences::new(&probe, 1, device));
+            values(unit(states.mean_dim(1)))
+        });
+        match self {
+            _ if dot(&expected, &found) >= AGREEMENT => Ok(gpu),
+            Self::Auto => Ok(cpu),
+            _ => Err(Error::Gpu("its numbers differ from the CPU's".to_owned())),
+        }
     }
 
     pub(crate) fn for_student(self) -> Result<Device> {

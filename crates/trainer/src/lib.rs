@@ -8,13 +8,18 @@ pub mod budget;
 mod encoded;
 mod error;
 pub mod evaluation;
+mod fine_tuning;
 mod hardware;
 mod history;
 mod language;
 pub mod losses;
+mod options;
+pub mod pairs;
+mod pretrained;
 mod progress;
 pub mod ranking;
 mod student;
+mod study;
 mod teacher;
 mod topics;
 pub mod upkeep;
@@ -29,9 +34,13 @@ use rayon::prelude::*;
 use encoded::Encoded;
 pub use error::{Error, Result};
 use evaluation::Figures;
+use fine_tuning::{FEWEST_DUPLICATES, Tuning};
 pub use hardware::Hardware;
 use history::History;
+pub use options::{Options, PairModel};
+pub use pretrained::Pretrained;
 pub use progress::Progress;
+use ranking::Adapted;
 pub use teacher::Teacher;
 
 /// The fewest reports that can be trained on.
@@ -39,21 +48,6 @@ pub const FEWEST_REPORTS: usize = 20;
 
 /// A generator whose output is the same on every platform and in every version of `rand`.
 type Random = rand::rngs::Xoshiro256PlusPlus;
-
-/// How to train.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The pretrained encoder to distil: a folder, or a name on the model hub.
-    pub teacher: Option<String>,
-    /// With the same reports on the same machine, the same seed gives the same bundle.
-    pub seed: u64,
-    /// Where to train.
-    pub hardware: Hardware,
-    /// How many topics to look for. By default it follows the number of reports.
-    pub topics: Option<usize>,
-    /// How many of the tracker's reports the [`budget`] left out.
-    pub left_out: usize,
-}
 
 /// A bundle, and what went into it.
 #[derive(Debug)]
@@ -72,18 +66,19 @@ pub struct Trained {
 
 /// Trains on reports that come oldest first.
 pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> Result<Trained> {
-    let (history, mut encoded, mut random) = learn(reports, options, progress)?;
+    let Learnt { history, mut encoded, tuning, mut random } = learn(reports, options, progress)?;
     let cases = ranking::Cases::replay(&history, &encoded, None, &mut random, progress)?;
-    let (ranker, validation) = ranking::adapt(&cases, &mut random, progress)?;
+    let Adapted { ranker, opinion, validation } = ranking::adapt(&cases, tuning, &mut random, progress)?;
     let topics = topics::find(reports, &encoded.queries, options.topics, &mut random, progress);
 
     encoded::file_under(&topics, &mut encoded.entries, &encoded.queries);
     let mut ledger = Ledger::of(reports);
     ledger.drift.left_out = options.left_out;
-    let segments = encoded.entries.par_chunks(segment::REPORTS).map(segment::seal).collect();
+    let segments = segment::cut(&encoded.entries).into_par_iter().map(segment::seal).collect();
     let model = Model { reader: encoded.reader, ranker, topics };
+    let opinion = opinion.as_ref().map_or(Ok(Vec::new()), bundle::opinion::seal)?;
     Ok(Trained {
-        bundle: Bundle::new(bundle::model::seal(&model)?, &ledger, segments),
+        bundle: Bundle { opinion, ..Bundle::new(bundle::model::seal(&model)?, &ledger, segments) },
         groups: history.groups.iter().count(),
         topics: model.topics.len(),
         validation,
@@ -91,20 +86,35 @@ pub fn train(reports: &[Report], options: &Options, progress: &dyn Progress) -> 
     })
 }
 
-/// Teaches a student, and encodes the history with it.
-fn learn<'a>(
-    reports: &'a [Report],
-    options: &Options,
-    progress: &dyn Progress,
-) -> Result<(History<'a>, Encoded, Random)> {
+/// A history, as a student that learnt from it encodes it.
+struct Learnt<'a> {
+    history: History<'a>,
+    encoded: Encoded,
+    /// A classifier that is yet to be fine-tuned.
+    tuning: Option<Tuning<'a>>,
+    random: Random,
+}
+
+/// Whatever can fail does so before the student's long training.
+fn learn<'a>(reports: &'a [Report], options: &'a Options, progress: &'a dyn Progress) -> Result<Learnt<'a>> {
     let history = History::new(reports)?;
+    let found = (0..reports.len()).filter(|&at| history.groups.has_earlier(at)).count();
+    if matches!(options.pair_model, PairModel::Named(..)) && found < FEWEST_DUPLICATES {
+        return Err(Error::TooFewLinks { found });
+    }
+    let tuning = Tuning::start(options, progress)?;
     let device = options.hardware.for_student()?;
-    let load = |name| Teacher::load(name, progress)?.on(options.hardware);
-    let teacher = options.teacher.as_deref().map(load).transpose()?;
+    let earlier = options
+        .earlier
+        .as_ref()
+        .map(|it| bundle::model::open(&it.model.name, &it.model.bytes))
+        .transpose()?;
+    let teacher = options.load_teacher(progress)?;
     Device::flex().seed(options.seed);
     device.seed(options.seed);
     let random = Random::seed_from_u64(options.seed);
-    let reader = student::teach(&history, teacher, &device, &mut random.clone(), progress)?;
+    let start = (teacher, earlier.map(|it| it.reader));
+    let reader = student::teach(&history, start, &device, &mut random.clone(), progress)?;
     let encoded = Encoded::new(reports, reader, progress)?;
-    Ok((history, encoded, random))
+    Ok(Learnt { history, encoded, tuning, random })
 }

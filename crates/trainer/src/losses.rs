@@ -4,6 +4,7 @@ use burn::prelude::*;
 use burn::tensor::activation::{log_sigmoid, log_softmax};
 use dejabug_core::network::cosine;
 use dejabug_core::network::weights::matrix;
+use dejabug_core::text::Bag;
 
 /// How the two reports of a pair are related.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,9 +17,21 @@ pub enum Relation {
     Strangers,
 }
 
+impl Relation {
+    /// Of two reports with these terms.
+    pub fn of(are_duplicates: bool, p: &Bag, q: &Bag) -> Self {
+        match are_duplicates {
+            true => Self::Duplicates,
+            false if p.shares_title_word(q) => Self::Neighbours,
+            false => Self::Strangers,
+        }
+    }
+}
+
 /// The paper's loss: half [`topic`], half [`decision`].
 pub fn joint(topic_p: Tensor<2>, topic_q: Tensor<2>, logits: Tensor<2>, pairs: &[Relation]) -> Tensor<1> {
-    (topic(topic_p, topic_q, pairs) + decision(logits, pairs)) * 0.5
+    (topic(topic_p, topic_q, pairs) + decision(logits, pairs.iter().map(|&it| it == Relation::Duplicates)))
+        * 0.5
 }
 
 /// Pulls the topic vectors `[B, 2K]` of duplicates together and pushes those of strangers apart:
@@ -38,9 +51,8 @@ pub fn topic(p: Tensor<2>, q: Tensor<2>, pairs: &[Relation]) -> Tensor<1> {
 }
 
 /// The binary cross-entropy of log-odds `[B, 1]` that the pairs are duplicates.
-pub fn decision(logits: Tensor<2>, pairs: &[Relation]) -> Tensor<1> {
-    let sign = |pair: &Relation| if *pair == Relation::Duplicates { 1.0 } else { -1.0 };
-    let signs = matrix(pairs.iter().map(sign).collect(), 1, &logits.device());
+pub fn decision(logits: Tensor<2>, are_duplicates: impl Iterator<Item = bool>) -> Tensor<1> {
+    let signs = matrix(are_duplicates.map(|it| if it { 1.0 } else { -1.0 }).collect(), 1, &logits.device());
     -log_sigmoid(logits * signs).mean()
 }
 
@@ -101,7 +113,7 @@ mod tests {
     #[test]
     fn decision_loss_is_binary_cross_entropy() {
         // Log-odds of ln 3 are a probability of three quarters.
-        let loss = decision(rows(&[[3f32.ln()]; 2]), &[Duplicates, Neighbours]);
+        let loss = decision(rows(&[[3f32.ln()]; 2]), [true, false].into_iter());
         assert_close(loss, -(0.75f32.ln() + 0.25f32.ln()) / 2.0);
     }
 

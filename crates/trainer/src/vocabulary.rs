@@ -13,14 +13,14 @@ use unicode_script::{Script, UnicodeScript};
 use crate::Result;
 
 /// Tokens in a student's vocabulary. Their embeddings are most of the model's download.
-const SIZE: usize = 6144;
+pub const SIZE: usize = 6144;
 /// A bundle is public, so a word of the bodies becomes a token only if this many reports have it.
 const FEWEST_BODIES: usize = 5;
 
 /// Keeps the teacher's tokens that the most reports use, and fills up with its commonest in the
 /// tracker's scripts, for the words of reports to come.
 /// Also returns the teacher's number for each token kept.
-pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u32>)> {
+pub fn prune(teacher: &Vocabulary, texts: &[Text], size: usize) -> Result<(Vocabulary, Vec<u32>)> {
     let tokens: Vec<_> = texts.par_iter().map(|text| teacher.tokens(text)).collect::<Result<_, _>>()?;
     let mut uses = vec![0; teacher.size()];
     for tokens in &tokens {
@@ -43,7 +43,7 @@ pub fn prune(teacher: &Vocabulary, texts: &[Text]) -> Result<(Vocabulary, Vec<u3
         // Tokenizers number their tokens from the commonest down.
         (!essential, Reverse(uses[*id as usize]), !is_word, *id)
     });
-    entries.truncate(SIZE);
+    entries.truncate(size);
     entries.sort_by_key(|&(_, id)| id);
 
     if let Some(pieces) = model["vocab"].as_array() {
@@ -87,14 +87,35 @@ pub fn from_words(texts: &[Text]) -> Result<Vocabulary> {
     let common = common.into_iter().map(|(piece, _)| piece).take(SIZE);
     let tokens: BTreeSet<String> = ascii.chain(["[UNK]".to_owned()]).chain(common).collect();
 
-    let json = json!({
+    Ok(parse(&word_piece(tokens, false).to_string())?)
+}
+
+/// The `tokenizer.json` that goes with a BERT's `vocab.txt`.
+pub fn of_bert(list: &str) -> String {
+    let mut json = word_piece(list.lines().map(str::to_owned), true);
+    // Only a cased model has a capital outside the brackets of its special tokens.
+    if list.lines().any(|token| token == "The") {
+        (json["normalizer"]["lowercase"], json["normalizer"]["strip_accents"]) = (json!(false), json!(false));
+    }
+    let [opening, closing] = ["[CLS]", "[SEP]"].map(|token| json!([token, json["model"]["vocab"][token]]));
+    json["post_processor"] = json!({ "type": "BertProcessing", "cls": opening, "sep": closing });
+    json.to_string()
+}
+
+/// Reads any `tokenizer.json`.
+pub fn parse(json: &str) -> Result<Vocabulary, Error> {
+    Vocabulary::from_json(tokenizers::canonicalize_str(json).map_err(|cause| Error::Tokenizer(cause.into()))?)
+}
+
+fn word_piece(tokens: impl IntoIterator<Item = String>, strip_accents: bool) -> Value {
+    json!({
         "version": "1.0",
         "added_tokens": [],
         "normalizer": {
             "type": "BertNormalizer",
             "clean_text": true,
             "handle_chinese_chars": true,
-            "strip_accents": false,
+            "strip_accents": strip_accents,
             "lowercase": true,
         },
         "pre_tokenizer": { "type": "BertPreTokenizer" },
@@ -105,10 +126,7 @@ pub fn from_words(texts: &[Text]) -> Result<Vocabulary> {
             "max_input_chars_per_word": 100,
             "vocab": numbered(tokens),
         },
-    });
-    let json =
-        tokenizers::canonicalize_str(&json.to_string()).map_err(|cause| Error::Tokenizer(cause.into()))?;
-    Ok(Vocabulary::from_json(json)?)
+    })
 }
 
 /// The stems, endings and letters beyond ASCII that spell a text's words.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use dejabug_trainer::Teacher;
+use dejabug_trainer::{Hardware, Teacher};
 
 #[test]
 fn vectors_match_the_reference_implementation() {
     let reference: BTreeMap<String, Vec<f32>> =
         serde_json::from_str(include_str!("teacher-reference.json")).unwrap();
-    let teacher = Teacher::load(Teacher::DEFAULT, &()).unwrap();
+    let teacher = Teacher::load(Teacher::DEFAULT, Hardware::Cpu, &()).unwrap();
     let tokens: Vec<_> =
         reference.keys().map(|text| teacher.vocabulary().first(254, text).unwrap()).collect();
 

@@ -1,17 +1,19 @@
 //! The browser binding. JavaScript fetches a bundle's files, and this takes their bytes.
 //!
-//! It is built twice: for the CPU alone, and with the `webgpu` feature.
+//! It is built for the CPU alone, with the `webgpu` feature, and with `opinion` on top of that.
 
 #![cfg(target_arch = "wasm32")]
 
 #[cfg(feature = "webgpu")]
 pub mod gpu;
+#[cfg(feature = "opinion")]
+pub mod opinion;
 
 use dejabug_core::bundle::Manifest;
 use dejabug_core::{Atlas, Detector, Island, TopicSummary};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use web_sys::js_sys::Float32Array;
+use web_sys::js_sys::{Float32Array, JSON};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str =
@@ -83,7 +85,9 @@ impl Engine {
             points: Float32Array,
         }
         let Atlas { islands, points } = self.0.atlas();
-        to_js(&Overview { topics: self.0.topics(), span: self.0.span(), islands, points: points[..].into() })
+        let overview =
+            Overview { topics: self.0.topics(), span: self.0.span(), islands, points: points[..].into() };
+        Ok(overview.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
     }
 
     /// The report with this id, and then the others of its duplicate group.
@@ -99,7 +103,7 @@ impl Engine {
     }
 }
 
-/// With nulls for what is absent, as in the command line's JSON.
+/// By way of the command line's JSON. One string crosses faster than a hundred fields.
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+    JSON::parse(&serde_json::to_string(value)?).map_err(|_| JsError::new("the answer is not JSON"))
 }

@@ -98,6 +98,7 @@ export class DejaBugElement extends Base {
 
   #start(signal: AbortSignal): LatestCheck {
     const detector = sharedDetector(this.getAttribute("bundle"), this.getAttribute("backend"));
+    this.#view.wording.prepare();
     const checks = new LatestCheck(detector, signal, {
       onResult: (result, draft) => this.#show(result, draft),
       onError: (error) => this.#fail(error),

@@ -1,6 +1,9 @@
 import type { Detector } from "../detector";
 import type { Draft, Result } from "../types";
 
+/** The pause in typing after which a second opinion is asked for, in milliseconds. */
+const PAUSE = 500;
+
 interface Listener {
   onResult(result: Result, draft: Draft): void;
   onError(error: unknown): void;
@@ -8,7 +11,7 @@ interface Listener {
 
 /**
  * Keeps one check in flight and only the latest draft waiting, so a slow backend never builds a
- * backlog. An answer to an older draft is dropped.
+ * backlog. An answer to an older draft is dropped. When typing pauses, a second opinion refines it.
  */
 export class LatestCheck {
   readonly #signal: AbortSignal;
@@ -18,6 +21,8 @@ export class LatestCheck {
   #due = false;
   #running = false;
   #failedToOpen = false;
+  #pause?: ReturnType<typeof setTimeout>;
+  #refining?: Promise<unknown>;
 
   constructor(opening: Promise<Detector>, signal: AbortSignal, listener: Listener) {
     this.#signal = signal;
@@ -26,6 +31,7 @@ export class LatestCheck {
       (detector) => {
         this.#detector = detector;
         detector.addEventListener("segment", () => this.#run(), { signal });
+        detector.addEventListener("opinion", () => this.#refineSoon(), { signal });
         this.#run();
       },
       (error) => {
@@ -44,6 +50,7 @@ export class LatestCheck {
 
   async #run(): Promise<void> {
     this.#due = true;
+    clearTimeout(this.#pause);
     if (this.#running || !this.#detector) return;
 
     this.#running = true;
@@ -59,5 +66,20 @@ export class LatestCheck {
       }
     }
     this.#running = false;
+    this.#refineSoon();
+  }
+
+  #refineSoon(): void {
+    clearTimeout(this.#pause);
+    const draft = this.#draft;
+    const isCurrent = () => draft === this.#draft && !this.#running && !this.#signal.aborted;
+    const refine = async () => {
+      const result =
+        draft && isCurrent() && (await this.#detector?.refine(draft).catch(() => null));
+      if (result && isCurrent()) this.#listener.onResult(result, draft);
+    };
+    this.#pause = setTimeout(() => {
+      this.#refining = (this.#refining ?? Promise.resolve()).then(refine);
+    }, PAUSE);
   }
 }

@@ -33,12 +33,18 @@ export function linked({ url }: Listing, text: Node | string): HTMLElement {
 
 function marked(title: string, words: string[]): { pieces: (Node | string)[]; absent: string[] } {
   if (words.length === 0) return { pieces: [title], absent: [] };
-  const any = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  const longestFirst = [...words].sort((a, b) => b.length - a.length);
+  const any = longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
   // What lies between the words comes at the even places.
-  const pieces = title.split(new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "iu"));
-  const found = pieces.filter((_, at) => at % 2 === 1).map((word) => word.toLowerCase());
+  const pieces = title.split(new RegExp(`(${any})`, "i"));
+  // These are not in the pattern above, which would then take milliseconds to compile for each row.
+  const isWord = (at: number) =>
+    at % 2 === 1 &&
+    !/[\p{L}\p{N}]$/u.test(pieces.slice(0, at).join("")) &&
+    !/^[\p{L}\p{N}]/u.test(pieces.slice(at + 1).join(""));
+  const found = pieces.filter((_, at) => isWord(at)).map((word) => word.toLowerCase());
   return {
-    pieces: pieces.map((piece, at) => (at % 2 === 1 ? part("mark", "word", piece) : piece)),
+    pieces: pieces.map((piece, at) => (isWord(at) ? part("mark", "word", piece) : piece)),
     absent: words.filter((word) => !found.includes(word.toLowerCase())),
   };
 }

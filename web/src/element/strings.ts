@@ -45,6 +45,8 @@ const DAYS_IN = [
 /** The strings of one element, in one language. */
 export class Wording {
   readonly #strings: Strings;
+  #plurals?: Intl.PluralRules;
+  readonly #ages: Record<string, Intl.RelativeTimeFormat> = {};
   readonly #language: string;
 
   /** Without strings of the page's own, dates and plurals stay English too. */
@@ -57,7 +59,7 @@ export class Wording {
 
   say(name: keyof Strings, values: { id?: string; count?: number } = {}): string {
     const forms = this.#strings[name];
-    const category = () => new Intl.PluralRules(this.#language).select(values.count ?? 0);
+    const category = () => this.#category(values.count ?? 0);
     const text = typeof forms === "string" ? forms : (forms[category()] ?? forms.other);
     return text.replace(/\{(id|count)\}/g, (_, key: "id" | "count") => `${values[key]}`);
   }
@@ -65,11 +67,23 @@ export class Wording {
   age(created: string): string {
     const days = (Date.now() - Date.parse(created)) / DAY_MS;
     const [unit, length] = DAYS_IN.find(([, length]) => days >= length) ?? ["day", Infinity];
-    const numeric = unit === "day" ? "auto" : "always";
-    return new Intl.RelativeTimeFormat(this.#language, { numeric }).format(
-      -Math.floor(Math.max(days, 0) / length),
-      unit,
-    );
+    // "Yesterday" is plain, but "last year" may have been last month.
+    const count = -Math.floor(Math.max(days, 0) / length);
+    this.#ages[unit] ??= new Intl.RelativeTimeFormat(this.#language, {
+      numeric: unit === "day" ? "auto" : "always",
+    });
+    return this.#ages[unit].format(count, unit);
+  }
+
+  /** The browser takes most of a frame to load each kind of language data, so each gets a task of its own. */
+  prepare(): void {
+    setTimeout(() => this.#category(0));
+    setTimeout(() => this.age("2000-01-01"));
+  }
+
+  #category(count: number): Intl.LDMLPluralRule {
+    this.#plurals ??= new Intl.PluralRules(this.#language);
+    return this.#plurals.select(count);
   }
 }
 

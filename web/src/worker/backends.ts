@@ -1,17 +1,20 @@
 import { messageOf } from "../errors";
 import type { Calls } from "../protocol";
-import type { Backend, Draft, Explanation, Listing, Overview, Result } from "../types";
+import type { Draft, Explanation, Listing, Overview, Result } from "../types";
 import { adapterKind } from "./adapter";
-import { type Build, type Engine, webGpuBuild } from "./builds";
-import type { Bundle } from "./bundle";
+import { type Build, type Engine, opinionBuild, webGpuBuild } from "./builds";
+import { type Bundle, openEngine } from "./bundle";
+import { SecondOpinion } from "./opinion";
 import { medianCheckTime } from "./timing";
 import { guard, throwIfTrapped } from "./traps";
+import { Turns } from "./turns";
 
 /** Answers on WebGPU while that works, with the CPU always ready behind it. */
 export class Backends implements Calls {
   readonly #cpu: Engine;
   #gpu?: Engine;
-  #queue: Promise<unknown> = Promise.resolve();
+  #opinion?: SecondOpinion;
+  readonly #turns = new Turns();
 
   static async open(cpuBuild: Build, bundle: Bundle): Promise<Backends> {
     return new Backends(await openEngine(cpuBuild, bundle, "cpu"));
@@ -22,7 +25,7 @@ export class Backends implements Calls {
   }
 
   check(draft: Draft): Promise<Result> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       let gpuFailure: unknown;
       if (this.#gpu) {
         try {
@@ -39,32 +42,36 @@ export class Backends implements Calls {
     });
   }
 
+  async refine(draft: Draft): Promise<Result | null> {
+    return this.#opinion?.check(draft).catch((error) => this.#giveUpOpinion(error)) ?? null;
+  }
+
   explain(title: string, other: string): Promise<Explanation> {
-    return this.#inTurn(() => guard(this.#cpu.explain(title, other)));
+    return this.#turns.take(() => guard(this.#cpu.explain(title, other)));
   }
 
   overview(): Promise<Overview> {
-    return this.#inTurn(async () => this.#cpu.overview());
+    return this.#turns.take(async () => this.#cpu.overview());
   }
 
   group(id: string): Promise<Listing[]> {
-    return this.#inTurn(async () => this.#cpu.group(id));
+    return this.#turns.take(async () => this.#cpu.group(id));
   }
 
   reportAt(point: number): Promise<Listing | null> {
-    return this.#inTurn(async () => this.#cpu.reportAt(point));
+    return this.#turns.take(async () => this.#cpu.reportAt(point));
   }
 
   /** Frees the engines once the calls under way have ended. */
   close(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       this.#cpu.free();
       this.#gpu?.free();
     });
   }
 
   addSegment(segment: Uint8Array): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       this.#cpu.addSegment(segment);
       try {
         this.#gpu?.addSegment(segment);
@@ -88,14 +95,14 @@ export class Backends implements Calls {
       }
       if (adapter === "none") throw new Error("this browser offers no adapter");
 
-      build = await webGpuBuild();
+      build = await (bundle.opinion.length > 0 ? opinionBuild() : webGpuBuild());
       const gpu = await openEngine(build, bundle, "webgpu");
       if (choice === "auto" && (await this.#isSlowerThanCpu(gpu))) {
         gpu.free();
         console.debug("dejabug: staying on the CPU: WebGPU is slower on this device");
         return "lost";
       }
-      await this.#inTurn(async () => {
+      await this.#turns.take(async () => {
         this.#gpu = gpu;
       });
       console.debug("dejabug: WebGPU takes over");
@@ -104,6 +111,22 @@ export class Backends implements Calls {
       this.#giveUpGpu(error);
       return build ? "lost" : "untried";
     }
+  }
+
+  /** Never rejects. True if `refine` now answers. */
+  async tryOpinion(bundle: Bundle): Promise<boolean> {
+    this.#opinion = await SecondOpinion.open(bundle).catch(
+      (error) => this.#giveUpOpinion(error) ?? undefined,
+    );
+    return this.#opinion !== undefined;
+  }
+
+  #giveUpOpinion(reason: unknown): null {
+    this.#opinion = undefined;
+    console.warn(
+      `dejabug: the second opinion failed, so first answers stand: ${messageOf(reason)}`,
+    );
+    return null;
   }
 
   async #isSlowerThanCpu(gpu: Engine): Promise<boolean> {
@@ -117,18 +140,4 @@ export class Backends implements Calls {
     this.#gpu = undefined;
     console.warn(`dejabug: WebGPU failed, so the CPU answers: ${messageOf(reason)}`);
   }
-
-  /** An engine takes one call at a time. */
-  #inTurn<T>(job: () => Promise<T>): Promise<T> {
-    const outcome = this.#queue.then(job);
-    this.#queue = outcome.catch(() => {});
-    return outcome;
-  }
-}
-
-async function openEngine(build: Build, bundle: Bundle, backend: Backend): Promise<Engine> {
-  const { manifest, model, ledger, segments } = bundle;
-  const engine = await guard(build.Engine.open(manifest, model, ledger, backend));
-  for (const segment of segments) engine.addSegment(segment);
-  return engine;
 }

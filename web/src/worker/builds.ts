@@ -1,6 +1,7 @@
-// The two builds of the wasm crate. They have one API.
+// The builds of the wasm crate. They have one API.
 
 import initCpu, { Engine, readManifest } from "../../wasm/cpu/dejabug_wasm.js";
+import type { Adviser } from "../../wasm/opinion/dejabug_wasm.js";
 import { download } from "../download";
 import { messageOf } from "../errors";
 
@@ -12,15 +13,30 @@ export interface Build {
   Engine: typeof Engine;
 }
 
+interface OpinionBuild extends Build {
+  Adviser: typeof Adviser;
+}
+
 export function cpuBuild(): Promise<Build> {
   return start({ default: initCpu, readManifest, Engine }, CPU_WASM_FILE);
 }
 
 export function webGpuBuild(): Promise<Build> {
-  return start(import(new URL(WEBGPU_GLUE_FILE, import.meta.url).href), WEBGPU_WASM_FILE);
+  return start(import(new URL(WEBGPU_FILES.glue, import.meta.url).href), WEBGPU_FILES.wasm);
 }
 
-async function start(glue: Build | Promise<Build>, wasmFile: string): Promise<Build> {
+let withOpinion: Promise<OpinionBuild> | undefined;
+
+/** What a bundle with a second opinion has in place of the WebGPU build. */
+export function opinionBuild(): Promise<OpinionBuild> {
+  withOpinion ??= start(
+    import(new URL(OPINION_FILES.glue, import.meta.url).href),
+    OPINION_FILES.wasm,
+  );
+  return withOpinion;
+}
+
+async function start<B extends Build>(glue: B | Promise<B>, wasmFile: string): Promise<B> {
   const url = new URL(wasmFile, import.meta.url);
   // Bytes, because streaming compilation refuses the content type that many hosts give to wasm.
   const [build, bytes] = await Promise.all([glue, download(url)]);

@@ -1,5 +1,7 @@
 import { download } from "../download";
-import type { Build } from "./builds";
+import type { Backend } from "../types";
+import type { Build, Engine } from "./builds";
+import { guard } from "./traps";
 
 /** The files of a bundle that have arrived. */
 export interface Bundle {
@@ -8,6 +10,8 @@ export interface Bundle {
   ledger: Uint8Array;
   /** Newest first. */
   segments: Uint8Array[];
+  /** Where the parts of its second opinion are. */
+  opinion: URL[];
 }
 
 /** Downloads only what the first answer needs. */
@@ -23,7 +27,18 @@ export async function downloadBundle(
     download(new URL(files.ledger, folder)),
     ...segmentUrls.slice(0, 1).map((url) => download(url)),
   ]);
-  return { bundle: { manifest, model, ledger, segments }, olderSegments: segmentUrls.slice(1) };
+  const opinion = (files.opinion ?? []).map((name) => new URL(name, folder));
+  return {
+    bundle: { manifest, model, ledger, segments, opinion },
+    olderSegments: segmentUrls.slice(1),
+  };
+}
+
+export async function openEngine(build: Build, bundle: Bundle, backend: Backend): Promise<Engine> {
+  const { manifest, model, ledger, segments } = bundle;
+  const engine = await guard(build.Engine.open(manifest, model, ledger, backend));
+  for (const segment of segments) engine.addSegment(segment);
+  return engine;
 }
 
 /** Downloads in order, with the next one under way while each is used. */

@@ -58,7 +58,7 @@ export function serve(port: Port): void {
   ) {
     const { bundle, olderSegments } = await downloadBundle(folder, manifest, cpu);
     const opened = await Backends.open(cpu, bundle);
-    if (choice === "webgpu") await opened.tryWebGpu(bundle, choice);
+    let webGpu = choice === "webgpu" ? await opened.tryWebGpu(bundle, choice) : "untried";
     const replaced = backends;
     backends = opened;
     replaced?.close();
@@ -66,14 +66,16 @@ export function serve(port: Port): void {
 
     for await (const segment of inOrder(olderSegments)) {
       await opened.addSegment(segment);
-      if (choice === "auto") bundle.segments.push(segment);
+      if (choice !== "cpu") bundle.segments.push(segment);
       send({ type: "segment" });
     }
     send({ type: "complete" });
 
     // Last, because the index matters more than the WebGPU build and they share the bandwidth.
-    if (choice === "auto" && (await opened.tryWebGpu(bundle, choice)) === "lost") {
-      send({ type: "gpu-not-worth-it" });
-    }
+    if (choice === "auto") webGpu = await opened.tryWebGpu(bundle, choice);
+    // A GPU that loses to the CPU on the small network still runs the large one.
+    const hasOpinion = webGpu !== "untried" && bundle.opinion.length > 0;
+    if (hasOpinion && (await opened.tryOpinion(bundle))) send({ type: "opinion" });
+    else if (choice === "auto" && webGpu === "lost") send({ type: "gpu-not-worth-it" });
   }
 }

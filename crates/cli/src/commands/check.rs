@@ -10,7 +10,8 @@ use crate::folder;
 use crate::terminal::{printable, status_suffix};
 
 pub fn check(bundle: &Path, draft: &Draft, json: bool) -> Result<()> {
-    let result = block_on(folder::open(bundle)?.check(draft))?;
+    let (detector, opinion) = folder::open(bundle)?;
+    let result = block_on(detector.check_with(&opinion, draft))?;
     if json {
         writeln!(stdout(), "{}", serde_json::to_string(&result)?)?;
     } else {
@@ -27,11 +28,12 @@ pub fn replay(bundle: &Path, reports: &Path, title_only: bool) -> Result<()> {
         result: CheckResult,
     }
 
-    let mut detector = folder::open(bundle)?;
+    let (mut detector, opinion) = folder::open(bundle)?;
     let mut out = BufWriter::new(stdout().lock());
     for report in dejabug_trackers::read(&[reports], &Default::default())?.reports {
         let draft = Draft::from(&report);
-        let result = block_on(detector.check(&if title_only { draft.title_only() } else { draft }))?;
+        let result =
+            block_on(detector.check_with(&opinion, &if title_only { draft.title_only() } else { draft }))?;
         writeln!(out, "{}", serde_json::to_string(&Line { id: &report.id, result })?)?;
         block_on(detector.add(&report))?;
     }

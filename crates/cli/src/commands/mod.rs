@@ -15,10 +15,11 @@ use clap::CommandFactory;
 use dejabug_core::Draft;
 
 use crate::arguments::Command;
+pub use eval::PairProtocol;
 
 pub fn run(command: Command) -> Result<()> {
     match command {
-        Command::Demo { training, listening } => train::demo(&training.into(), listening.port),
+        Command::Demo { training, listening } => train::demo(&training.options()?, listening.port),
         Command::Import { exports, out } => import::import(&exports, out.as_deref()),
         Command::Pull(arguments) => pull::pull(arguments),
         Command::Train(arguments) => train::train(arguments),

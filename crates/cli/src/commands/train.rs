@@ -20,7 +20,7 @@ const FEWEST_VALIDATED: usize = 20;
 
 pub fn train(Train { out, new_report, topics, budget, training, exports }: Train) -> Result<()> {
     folder::ensure_replaceable(&out)?;
-    let reading = (&exports).into();
+    let (options, reading) = (training.options()?, (&exports).into());
     let all = read_history(&exports.paths, &reading)?.reports;
     let address = all.iter().rev().find_map(|report| report.url.clone());
     let new_report = new_report.or_else(|| dejabug_trackers::new_report(address.as_ref()?).ok());
@@ -34,7 +34,7 @@ pub fn train(Train { out, new_report, topics, budget, training, exports }: Train
              the recent and the often duplicated; --budget makes more room."
         ));
     }
-    let options = Options { topics: topics.map(usize::from), left_out, ..training.into() };
+    let options = Options { topics: topics.map(usize::from), left_out, ..options };
     let form = Form { new_report: new_report.clone(), examples: Vec::new() };
     write(&reports, &out, &options, Settings { form, exports: to_remember(&reading) })?;
     if address.is_none() {
@@ -52,7 +52,7 @@ pub fn train(Train { out, new_report, topics, budget, training, exports }: Train
 }
 
 pub fn demo(options: &Options, port: Option<u16>) -> Result<()> {
-    ensure!(!site::files().is_empty(), site::MISSING);
+    ensure!(site::is_built(), site::MISSING);
     let (listener, bundle) = (serve::listen(port)?, tempfile::tempdir()?);
     note("Training on the model-written tracker of Larkspur, an invented note-taking app.");
     let reports = dejabug_trackers::parse("the sample", SAMPLE, &Default::default())?.reports;
@@ -69,7 +69,7 @@ pub fn demo(options: &Options, port: Option<u16>) -> Result<()> {
 fn write(reports: &[Report], out: &Path, options: &Options, settings: Settings) -> Result<()> {
     let Trained { bundle, groups, topics, validation, language } =
         dejabug_trainer::train(reports, options, &Stages::new())?;
-    if site::files().is_empty() {
+    if !site::is_built() {
         note(format_args!("warning: the bundle works on the command line only: {}", site::MISSING));
     }
     folder::write(out, &bundle, settings)?;
@@ -81,6 +81,13 @@ fn write(reports: &[Report], out: &Path, options: &Options, settings: Settings) 
         plural(groups),
         plural(topics)
     ));
+    if !bundle.opinion.is_empty() {
+        let bytes: usize = bundle.opinion.iter().map(|it| it.bytes.len()).sum();
+        note(format_args!(
+            "Its second opinion takes {:.1} MB, which only pages with WebGPU fetch.",
+            bytes as f64 / 1e6
+        ));
+    }
     note(outlook(&validation));
     if let Some(language) = language.filter(|_| options.teacher.as_deref() == Some(Teacher::DEFAULT)) {
         note(format_args!(

@@ -71,7 +71,7 @@ fn only_the_segments_that_change_get_new_names() {
     update(&bundle, &scratch.file("news.csv", "id,title,private\nx5000,Gone,yes\n"), &[]);
     let kept: Vec<bool> =
         manifest(&bundle).segments.iter().zip(&before).map(|(now, then)| now == then).collect();
-    assert_eq!(kept, [true, false, true]);
+    assert_eq!(kept, [true, true, false, true]);
     assert_eq!(first_match(&bundle, "Widget 8999 is askew").id, "x8999");
 }
 

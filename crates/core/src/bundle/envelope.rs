@@ -15,8 +15,15 @@ const COMPRESSION_LEVEL: u8 = 6;
 const LARGEST_CONTENT: usize = 256 << 20;
 
 pub fn seal(kind: &str, content: &impl Serialize) -> File {
-    let content = postcard::to_stdvec(content).expect("the bundle's types all have a known length");
-    let deflated = miniz_oxide::deflate::compress_to_vec(&content, COMPRESSION_LEVEL);
+    wrap(kind, &pack(content))
+}
+
+pub fn pack(content: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(content).expect("the bundle's types all have a known length")
+}
+
+pub fn wrap(kind: &str, content: &[u8]) -> File {
+    let deflated = miniz_oxide::deflate::compress_to_vec(content, COMPRESSION_LEVEL);
     let bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &deflated].concat();
     File { name: format!("{kind}{}", suffix(&bytes)), bytes }
 }

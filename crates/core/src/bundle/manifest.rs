@@ -14,6 +14,9 @@ pub struct Manifest {
     pub ledger: String,
     /// The names of the index's segments, newest first.
     pub segments: Vec<String>,
+    /// The names of the second opinion's parts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opinion: Vec<String>,
     /// The names of the scripts and pages that came with the bundle.
     pub site: Vec<String>,
     /// What its maintainer chose.
@@ -84,7 +87,8 @@ impl Manifest {
 
     /// Every file that it names.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        [&self.model, &self.ledger].into_iter().chain(&self.segments).chain(&self.site).map(String::as_str)
+        let lists = [&self.segments, &self.opinion, &self.site].into_iter().flatten();
+        [&self.model, &self.ledger].into_iter().chain(lists).map(String::as_str)
     }
 }
 

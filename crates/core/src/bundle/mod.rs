@@ -5,6 +5,7 @@ mod body_terms;
 mod envelope;
 mod manifest;
 pub mod model;
+pub mod opinion;
 pub mod segment;
 
 use crate::ledger::Ledger;
@@ -32,6 +33,8 @@ pub struct Bundle {
     pub ledger: File,
     /// The index, newest first.
     pub segments: Vec<File>,
+    /// The second opinion, in parts. Most bundles have none.
+    pub opinion: Vec<File>,
 }
 
 impl Bundle {
@@ -40,7 +43,7 @@ impl Bundle {
         segments.reverse();
         // The ledger goes by position, so it names the segments that it is true of.
         let ledger = envelope::seal("ledger", &(names(&segments), ledger));
-        Self { model, ledger, segments }
+        Self { model, ledger, segments, opinion: Vec::new() }
     }
 
     /// Its manifest, as yet without a site.
@@ -50,6 +53,7 @@ impl Bundle {
             model: self.model.name.clone(),
             ledger: self.ledger.name.clone(),
             segments: names(&self.segments),
+            opinion: names(&self.opinion),
             site: Vec::new(),
             settings: Settings::default(),
         }
@@ -57,7 +61,7 @@ impl Bundle {
 
     /// All its files.
     pub fn files(&self) -> impl Iterator<Item = &File> {
-        [&self.model, &self.ledger].into_iter().chain(&self.segments)
+        [&self.model, &self.ledger].into_iter().chain(&self.segments).chain(&self.opinion)
     }
 }
 

@@ -11,8 +11,10 @@ use crate::index::{Entry, PackedVector, WIDTH};
 use crate::text::Bag;
 use crate::{Error, Result};
 
-/// Reports in a full segment. More would share their terms better, and delay the first answer.
+/// Reports in a full segment. More would share their terms better, and hold a check up as they load.
 pub const REPORTS: usize = 4096;
+/// The newest segment is all that the first answer waits for. It has up to twice this many reports.
+const FIRST_REPORTS: usize = 512;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Columns<'a> {
@@ -34,6 +36,13 @@ enum Url {
     None,
     BeforeId(String),
     Whole(String),
+}
+
+/// Cuts reports that come oldest first, and end with the tracker's newest, into segments.
+pub fn cut(entries: &[Entry]) -> Vec<&[Entry]> {
+    let first = if entries.len() > 2 * FIRST_REPORTS { FIRST_REPORTS } else { entries.len() };
+    let (older, newest) = entries.split_at(entries.len() - first);
+    older.chunks(REPORTS).chain(newest.chunks(REPORTS)).collect()
 }
 
 /// Packs reports that come oldest first.

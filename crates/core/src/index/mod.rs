@@ -98,9 +98,9 @@ impl Index {
         self.entries.back()?.created
     }
 
-    /// How much a match on `term` says: its inverse document frequency.
-    pub fn rarity(&self, term: Term) -> f32 {
-        self.postings.rarity(term)
+    /// How much a match on each term says: its inverse document frequency.
+    pub fn rarities(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
+        self.postings.rarities(terms)
     }
 
     /// How many reports have `term`.

@@ -1,4 +1,5 @@
 use rustc_hash::FxHashMap;
+use wide::f32x4;
 
 use crate::text::{Bag, Term};
 
@@ -16,7 +17,8 @@ struct Posting(u32);
 /// For each term, the reports that have it.
 #[derive(Debug, Default)]
 pub(super) struct Postings {
-    lists: FxHashMap<Term, Vec<Posting>>,
+    /// Of words, and of pairs. A check looks up thousands of words, which is quicker in a table of their own.
+    lists: [FxHashMap<Term, Vec<Posting>>; 2],
     /// Words in the title and in the body, by position.
     lengths: Vec<[f32; 2]>,
     total_lengths: [f64; 2],
@@ -27,7 +29,7 @@ impl Postings {
     pub fn add(&mut self, position: usize, terms: &Bag) {
         for it in terms.iter() {
             let posting = (position as u32) << 8 | u32::from(it.title() << 4 | it.body());
-            self.lists.entry(it.term()).or_default().push(Posting(posting));
+            self.lists[usize::from(it.term().is_pair())].entry(it.term()).or_default().push(Posting(posting));
         }
         let lengths = terms.lengths();
         self.lengths.resize(self.lengths.len().max(position + 1), [0.0; 2]);
@@ -36,21 +38,33 @@ impl Postings {
         self.reports += 1;
     }
 
-    pub fn frequency(&self, term: Term) -> usize {
-        self.lists.get(&term).map_or(0, Vec::len)
+    fn list(&self, term: Term) -> &[Posting] {
+        self.lists[usize::from(term.is_pair())].get(&term).map_or(&[], Vec::as_slice)
     }
 
-    pub fn rarity(&self, term: Term) -> f32 {
-        ((self.reports as f32 + 1.0) / (self.frequency(term) as f32 + 0.5)).ln()
+    pub fn frequency(&self, term: Term) -> usize {
+        self.list(term).len()
+    }
+
+    /// All are looked up before any is worked on, so that the lookups wait for memory together.
+    pub fn rarities(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
+        let mut values = Vec::with_capacity(terms.size_hint().1.unwrap_or(0));
+        values.extend(terms.map(|term| self.frequency(term) as f32));
+        for some in values.chunks_mut(4) {
+            let rarities = ((self.reports as f32 + 1.0) / (f32x4::from(&*some) + 0.5)).ln();
+            some.copy_from_slice(&rarities.as_array()[..some.len()]);
+        }
+        values
     }
 
     /// The score of each report from position `first`, over either the query's word pairs or its
     /// words. A report with all of them, many times over, would score one.
     pub fn bm25f(&self, query: &Bag, pairs: bool, first: usize) -> Vec<f32> {
-        let weights: Vec<(Term, f32)> = (query.iter().filter(|it| it.term().is_pair() == pairs))
-            .map(|it| {
+        let terms = query.iter().filter(|it| it.term().is_pair() == pairs);
+        let weights: Vec<(Term, f32)> = (terms.clone().zip(self.rarities(terms.map(|it| it.term()))))
+            .map(|(it, rarity)| {
                 let count = TITLE_WEIGHT * f32::from(it.title()) + f32::from(it.body());
-                (it.term(), count / (SATURATION + count) * self.rarity(it.term()))
+                (it.term(), count / (SATURATION + count) * rarity)
             })
             .collect();
         let total: f32 = weights.iter().map(|(_, weight)| weight).sum();
@@ -61,7 +75,7 @@ impl Postings {
         let mut scores = vec![0.0; self.reports];
         for (term, weight) in weights {
             let share = weight / total;
-            for &Posting(posting) in self.lists.get(&term).into_iter().flatten() {
+            for &Posting(posting) in self.list(term) {
                 let (position, in_title, in_body) = (posting as usize >> 8, posting >> 4 & 15, posting & 15);
                 let scale =
                     |field: usize| 1.0 - LENGTH_EFFECT[field] + slopes[field] * self.lengths[position][field];

@@ -53,7 +53,7 @@ impl QueryVector {
 
     /// Rounds a unit vector of [`WIDTH`] values.
     pub fn new(vector: &[f32]) -> Self {
-        let rounded = |at: usize| (vector[at] * Self::ONE).round() as i16;
+        let rounded = |at: usize| (vector[at] * Self::ONE).round_ties_even() as i16;
         Self(array::from_fn(|chunk| i16x8::from_array(array::from_fn(|at| rounded(8 * chunk + at)))))
     }
 

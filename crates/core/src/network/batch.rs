@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use burn::prelude::*;
 
 use super::beside;
@@ -9,6 +11,8 @@ pub struct Batch {
     pub tokens: Tensor<2, Int>,
     /// Which of them are real.
     pub mask: Mask,
+    /// The tokens again, in row order.
+    pub(super) cells: Arc<[i32]>,
 }
 
 impl Batch {
@@ -20,9 +24,10 @@ impl Batch {
     /// Pads or cuts every text to `width` tokens.
     pub fn padded(texts: &[impl AsRef<[u32]>], width: usize, device: &Device) -> Self {
         let cells = || texts.iter().flat_map(|text| (0..width).map(move |at| text.as_ref().get(at)));
-        let tokens = cells().map(|cell| cell.map_or(0, |&token| token as i32)).collect();
+        let tokens: Vec<i32> = cells().map(|cell| cell.map_or(0, |&token| token as i32)).collect();
         let mask = cells().map(|cell| f32::from(cell.is_some())).collect();
         Self {
+            cells: tokens[..].into(),
             tokens: Tensor::from_data(TensorData::new::<i32, _>(tokens, [texts.len(), width]), device),
             mask: Mask(Tensor::from_data(TensorData::new::<f32, _>(mask, [texts.len(), width, 1]), device)),
         }
@@ -38,7 +43,7 @@ impl Mask {
     const FAR_BELOW: f32 = 1e4;
 
     /// Zero for a token, and for padding a value that loses every maximum and every softmax.
-    pub(super) fn penalty(&self) -> Tensor<3> {
+    pub(crate) fn penalty(&self) -> Tensor<3> {
         (self.0.clone() - 1.0) * Self::FAR_BELOW
     }
 
@@ -50,7 +55,7 @@ impl Mask {
     }
 
     /// How many tokens each text has, and at least one. `[B, 1]`
-    pub(super) fn lengths(&self) -> Tensor<2> {
+    pub(crate) fn lengths(&self) -> Tensor<2> {
         self.0.clone().sum_dim(1).clamp_min(1.0).squeeze_dim(1)
     }
 }

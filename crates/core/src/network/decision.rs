@@ -1,4 +1,4 @@
-use burn::nn::{Dropout, DropoutConfig, Linear, LinearConfig};
+use burn::nn::{Linear, LinearConfig};
 use burn::prelude::*;
 use burn::tensor::activation::relu;
 
@@ -10,7 +10,7 @@ pub(super) struct Decision {
     first: Linear,
     second: Linear,
     output: Linear,
-    dropout: Dropout,
+
     comparing: bool,
 }
 
@@ -21,7 +21,7 @@ impl Decision {
             first: LinearConfig::new(inputs, config.decision).init(device),
             second: LinearConfig::new(config.decision, config.decision).init(device),
             output: LinearConfig::new(config.decision, 1).init(device),
-            dropout: DropoutConfig::new(config.dropout).init(),
+
             comparing: config.comparing,
         }
     }
@@ -30,12 +30,18 @@ impl Decision {
     ///
     /// The paper's input is `c_P ⊕ c_Q`. A comparing decision also gets `c_P ⊙ c_Q`, `|c_P − c_Q|`
     /// and the token matches, which a few hundred links are too few to learn from scratch.
-    pub fn forward(&self, p: Tensor<2>, q: Tensor<2>, token_match: Tensor<2>) -> Tensor<2> {
+    pub fn forward(
+        &self,
+        p: Tensor<2>,
+        q: Tensor<2>,
+        token_match: Tensor<2>,
+        mut dropout: impl FnMut(Tensor<2>) -> Tensor<2>,
+    ) -> Tensor<2> {
         let mut inputs = vec![p.clone(), q.clone()];
         if self.comparing {
             inputs.extend([p.clone() * q.clone(), (p - q).abs(), token_match]);
         }
-        let layer = |linear: &Linear, input| self.dropout.forward(relu(linear.forward(input)));
-        self.output.forward(layer(&self.second, layer(&self.first, Tensor::cat(inputs, 1))))
+        let layer = |input, linear: &Linear| dropout(relu(linear.forward(input)));
+        self.output.forward([&self.first, &self.second].into_iter().fold(Tensor::cat(inputs, 1), layer))
     }
 }

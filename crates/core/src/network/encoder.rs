@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use burn::module::Param;
 use burn::nn::{Embedding, EmbeddingConfig, Initializer, Linear, LinearConfig};
 use burn::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::recurrence::{Recurrence, recur};
 use super::{Batch, Mask, NetworkConfig, Pairs, beside, rows, sides, unit};
@@ -8,7 +11,7 @@ use super::{Batch, Mask, NetworkConfig, Pairs, beside, rows, sides, unit};
 /// Token embeddings into a bidirectional GRU.
 #[derive(Module, Debug)]
 pub(super) struct Encoder {
-    embedding: Embedding,
+    pub embedding: Embedding,
     /// How much each token says, as a log-weight: low for "the", high for "deadlock".
     salience: Embedding,
     /// The input's part of all three gates in both directions, as one product for all steps.
@@ -47,14 +50,20 @@ impl Encoder {
             embeddings: self.embedding.forward(batch.tokens.clone()),
             salience: self.salience.forward(batch.tokens.clone()),
             mask: batch.mask.clone(),
+            cells: batch.cells.clone(),
         }
     }
 
     /// `h_i`: both directions' states at each token. `[B, T, 2H]`
     pub fn states(&self, words: &Words) -> Tensor<3> {
         let weight = self.recurrent_weight.val();
+        let inputs = if weight.device() == Device::flex() {
+            words.once_a_token(|it| self.input.forward(it))
+        } else {
+            self.input.forward(beside(words.embeddings.clone(), &weight))
+        };
         recur(Recurrence {
-            inputs: self.input.forward(beside(words.embeddings.clone(), &weight)),
+            inputs,
             mask: beside(words.mask.0.clone(), &weight),
             bias: self.recurrent_bias.val(),
             weight,
@@ -70,9 +79,26 @@ pub struct Words {
     /// `[B, T, 1]`
     pub(super) salience: Tensor<3>,
     pub(super) mask: Mask,
+    cells: Arc<[i32]>,
 }
 
 impl Words {
+    /// Maps the embeddings, as rows, each distinct token's only once. Like titles share most of theirs,
+    /// and the rest is padding. `[B, T, N]`
+    fn once_a_token(&self, map: impl FnOnce(Tensor<2>) -> Tensor<2>) -> Tensor<3> {
+        let (mut numbers, mut firsts) = (FxHashMap::default(), Vec::new());
+        let number = |(at, token)| {
+            *numbers.entry(token).or_insert_with(|| {
+                firsts.push(at);
+                firsts.len() - 1
+            })
+        };
+        let cells: Vec<usize> = self.cells.iter().enumerate().map(number).collect();
+        let mapped = map(rows(self.embeddings.clone().flatten(0, 1), &firsts));
+        let ([texts, length, _], width) = (self.embeddings.dims(), mapped.dims()[1]);
+        rows(mapped, &cells).reshape([texts, length, width])
+    }
+
     /// Each token's share of its text's salience. `[B, T, 1]`
     pub(super) fn weights(&self) -> Tensor<3> {
         self.mask.softmax(self.salience.clone())

@@ -29,6 +29,9 @@ pub use pairs::{Pairs, sides};
 use self_attention::SelfAttention;
 use summary::Summary;
 
+/// The share of the decision's hidden values that training drops.
+pub const DROPOUT: f64 = 0.2;
+
 /// The sizes of a [`Network`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NetworkConfig {
@@ -44,8 +47,7 @@ pub struct NetworkConfig {
     pub attention: usize,
     /// Width of the decision's two layers.
     pub decision: usize,
-    /// Dropout in those layers.
-    pub dropout: f64,
+
     /// Whether token matches guide the conditional attention, and the decision is also handed them and
     /// the contexts' differences. In the paper neither is.
     pub comparing: bool,
@@ -61,7 +63,7 @@ impl NetworkConfig {
             topic: 20,
             attention: 300,
             decision: 100,
-            dropout: 0.2,
+
             comparing: false,
         }
     }
@@ -152,6 +154,11 @@ impl Network {
         self
     }
 
+    /// The embedding table. `[V, E]`
+    pub fn embeddings(&self) -> Tensor<2> {
+        self.encoder.embedding.weight.val()
+    }
+
     /// Runs the encoder and the self-attention over titles.
     pub fn read(&self, titles: &Batch) -> Reading {
         let words = self.words(titles);
@@ -203,10 +210,30 @@ impl Network {
         Comparison { attention, context, nearest, token_match }
     }
 
+    /// What [`Self::compare`] gives without either attention: each title's mean state. It is the paper's
+    /// Siamese BiGRU, and needs the paper's sizes.
+    pub fn compare_plainly(&self, titles: &Reading, pairs: &Pairs) -> Comparison {
+        let mask = &titles.words.mask;
+        let (even, context) =
+            (mask.0.clone() / mask.lengths().unsqueeze_dim(1), titles.memory().1 / mask.lengths());
+        let (attention, context) = (rows(even, &pairs.own), rows(context, &pairs.own));
+        let nearest = attention.zeros_like();
+        Comparison { token_match: nearest.clone().sum_dim(1).squeeze_dim(1), attention, context, nearest }
+    }
+
     /// The log-odds that each pair are duplicates. `[N, 1]`
     pub fn decide(&self, comparison: &Comparison) -> Tensor<2> {
+        self.decide_with(comparison, |it| it)
+    }
+
+    /// [`Self::decide`] in training, with `dropout` after each hidden layer.
+    pub fn decide_with(
+        &self,
+        comparison: &Comparison,
+        dropout: impl FnMut(Tensor<2>) -> Tensor<2>,
+    ) -> Tensor<2> {
         let [p, q] = sides(comparison.context.clone());
-        self.decision.forward(p, q, Tensor::cat(sides(comparison.token_match.clone()).into(), 1))
+        self.decision.forward(p, q, Tensor::cat(sides(comparison.token_match.clone()).into(), 1), dropout)
     }
 }
 

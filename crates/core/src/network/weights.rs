@@ -3,33 +3,47 @@
 use burn::module::{ModuleMapper, Param, ParamId};
 use burn::prelude::*;
 use burn::store::ModuleRecord;
-use burn::tensor::quantization::{QuantScheme, QuantStore, QuantValue};
+use burn::tensor::quantization::{QuantScheme, QuantStore, QuantValue, ScaleDtype};
 use burn::tensor::{Bytes, DType};
 
 use crate::{Error, Result};
 
-/// The values from which a tensor is stored in eight bits: the embeddings, which are most of a model.
+/// The values from which a tensor is stored in eight bits. Such tensors are most of a model.
 const LARGE: usize = 100_000;
+
+/// Values that share a scale in [`save_in_blocks`].
+const BLOCK: u8 = 32;
 
 /// A module's weights as a Burnpack, in half precision or less. Equal weights give equal bytes.
 pub fn save(module: impl Module) -> Result<Vec<u8>> {
-    struct Pack(u64);
+    pack(module, |_| Some(QuantScheme::default()))
+}
+
+/// [`save`] for a pretrained encoder, whose few huge weights would flatten the others under one scale.
+pub fn save_in_blocks(module: impl Module) -> Result<Vec<u8>> {
+    pack(module, |row| {
+        row.is_multiple_of(BLOCK.into()).then(|| QuantScheme::default().per_block([BLOCK], ScaleDtype::F32))
+    })
+}
+
+/// `scales` says how to quantise a large tensor with rows of a given length, if at all.
+fn pack(module: impl Module, scales: fn(usize) -> Option<QuantScheme>) -> Result<Vec<u8>> {
+    struct Pack(u64, fn(usize) -> Option<QuantScheme>);
     impl ModuleMapper for Pack {
         fn map_float<const D: usize>(&mut self, param: Param<Tensor<D>>) -> Param<Tensor<D>> {
             // Burn draws each parameter's id at random, and stores it.
             self.0 += 1;
             let tensor = param.val();
-            let packed = if tensor.shape().num_elements() < LARGE {
-                tensor.cast(DType::F16)
-            } else {
-                tensor.quantize_dynamic(
-                    &QuantScheme::default().with_value(QuantValue::Q8S).with_store(QuantStore::Native),
-                )
-            };
+            let packed =
+                match self.1(tensor.dims()[D - 1]).filter(|_| tensor.shape().num_elements() >= LARGE) {
+                    Some(it) => tensor
+                        .quantize_dynamic(&it.with_value(QuantValue::Q8S).with_store(QuantStore::Native)),
+                    None => tensor.cast(DType::F16),
+                };
             Param::initialized(ParamId::from(self.0), packed)
         }
     }
-    Ok(module.valid().map(&mut Pack(0)).into_record().into_bytes()?.to_vec())
+    Ok(module.valid().map(&mut Pack(0, scales)).into_record().into_bytes()?.to_vec())
 }
 
 /// Fills a module on the CPU with saved weights, widened to single precision there, since many

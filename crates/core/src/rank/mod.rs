@@ -3,6 +3,7 @@
 
 mod features;
 mod form;
+mod opinion;
 mod overlap;
 mod perceptron;
 mod ranker;
@@ -12,6 +13,7 @@ mod survey;
 mod verdict;
 
 pub use features::Features;
+pub use opinion::{Adviser, SecondOpinion};
 pub use perceptron::Perceptron;
 pub use ranker::{Attention, Ranker, Screened, probabilities};
 pub use shortlist::{Candidate, shortlist};

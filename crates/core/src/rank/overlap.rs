@@ -47,13 +47,11 @@ impl Profile {
             LazyLock::new(|| std::array::from_fn(|count| (1.0 + (count as f32).ln()).max(0.0)));
         let weight = |count: u8| BY_COUNT[usize::from(count)];
         let mut words = Vec::with_capacity(terms.len());
-        words.extend(terms.words().map(|it| {
-            let rarity = index.rarity(it.term());
-            Weighted {
-                term: it.term(),
-                rarity,
-                weights: [weight(it.title()) * rarity, weight(it.body()) * rarity],
-            }
+        let rarities = index.rarities(terms.words().map(|it| it.term()));
+        words.extend(terms.words().zip(rarities).map(|(it, rarity)| Weighted {
+            term: it.term(),
+            rarity,
+            weights: [weight(it.title()) * rarity, weight(it.body()) * rarity],
         }));
         Self {
             lengths: [0, 1].map(|field| words.iter().map(|it| it.weights[field].powi(2)).sum::<f32>().sqrt()),

@@ -55,6 +55,11 @@ impl Perceptron {
         self.linear.forward(features.clone()) + self.output.forward(silu(self.hidden.forward(features)))
     }
 
+    /// Adds its score of each row to the leading `scores`.
+    pub(super) fn correct<const N: usize>(&self, scores: &mut [f32], rows: impl Iterator<Item = [f32; N]>) {
+        scores.iter_mut().zip(self.score(rows)).for_each(|(score, correction)| *score += correction);
+    }
+
     pub(super) fn score<const N: usize>(&self, rows: impl Iterator<Item = [f32; N]>) -> Vec<f32> {
         let features: Vec<f32> = rows.flatten().collect();
         if features.is_empty() {

@@ -1,11 +1,11 @@
-use super::{Candidate, Features, Levels, Perceptron, Signal, Verdict, shortlist};
+use super::{Adviser, Candidate, Features, Levels, MOST_SHOWN, Perceptron, Signal, Verdict, shortlist};
 use crate::index::Index;
 use crate::model::{Query, Reader};
 use crate::network::weights;
 use crate::{Groups, Result};
 
-/// How many of the best candidates the network attends to. Each costs a pass through the GRU.
-const ATTENDED: usize = 8;
+/// The network attends to as many of the best candidates as can be shown. Each costs a pass through the GRU.
+const ATTENDED: usize = MOST_SHOWN;
 
 /// How far [`temper`] goes. A ranker is surer of new reports than it has a right to be, since they
 /// differ from those that it was fitted on.
@@ -50,6 +50,12 @@ impl Screened {
             [score / 5.0 + 1.0, logit / 5.0, draft - 0.5, report - 0.5, topic - 0.5]
         })
     }
+
+    /// Decides what to show, from the candidates' final scores.
+    pub fn conclude(&self, mut scores: Vec<f32>, levels: Levels, has_body: bool) -> Verdict {
+        temper(&mut scores);
+        Verdict::new(&self.candidates, &scores, if has_body { levels.whole } else { levels.title })
+    }
 }
 
 /// Scores candidates as log-odds against the draft being new.
@@ -93,21 +99,24 @@ impl Ranker {
         Ok(Self { screen, refine, levels })
     }
 
-    /// Shortlists, screens, attends and concludes. `without` is as for [`shortlist`].
+    /// Shortlists, screens, attends, takes advice and concludes. `without` is as for [`shortlist`].
     pub async fn rank(
         &self,
-        reader: &Reader,
+        (reader, adviser): (&Reader, &impl Adviser),
         index: &Index,
         groups: &Groups,
         query: &Query,
         without: Option<Signal>,
     ) -> Result<Verdict> {
         let mut screened = self.screen(shortlist(index, groups, query, without));
+        let titles: Vec<&str> = screened.leaders().map(|at| index.entry(at).title.as_str()).collect();
         if without != Some(Signal::Attention) {
-            let titles: Vec<&str> = screened.leaders().map(|at| index.entry(at).title.as_str()).collect();
             screened.attention = reader.attend(&query.text.title, &titles).await?;
         }
-        let mut verdict = self.conclude(&screened, query.has_body());
+        let mut scores = self.refined(&screened);
+        let advised = adviser.advise(&query.text.title, &titles, &mut scores).await?;
+        let mut verdict = screened.conclude(scores, advised.unwrap_or(self.levels), query.has_body());
+        verdict.is_advised = advised.is_some();
         for &(position, _) in &verdict.matches[..verdict.shown] {
             let attention =
                 screened.leaders().zip(&screened.attention).find(|&(leader, _)| leader == position);
@@ -126,17 +135,11 @@ impl Ranker {
         Screened { candidates, scores, attention: Vec::new() }
     }
 
-    /// Corrects the scores of the attended candidates, and decides what to show.
-    pub fn conclude(&self, screened: &Screened, has_body: bool) -> Verdict {
+    /// The candidates' scores, with those of the attended ones corrected.
+    pub fn refined(&self, screened: &Screened) -> Vec<f32> {
         let mut scores = screened.scores.clone();
-        let corrections = self.refine.score(screened.attention_features());
-        scores.iter_mut().zip(corrections).for_each(|(score, correction)| *score += correction);
-        temper(&mut scores);
-        Verdict::new(
-            &screened.candidates,
-            &scores,
-            if has_body { self.levels.whole } else { self.levels.title },
-        )
+        self.refine.correct(&mut scores, screened.attention_features());
+        scores
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Verdict {
     pub warn: bool,
     /// For each of those shown, the words that made it match.
     pub words: Vec<Vec<String>>,
+    /// Whether a second opinion had its say.
+    pub is_advised: bool,
 }
 
 impl Verdict {

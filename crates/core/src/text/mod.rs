@@ -66,6 +66,9 @@ fn public_prefix(text: &str, characters: usize) -> String {
 
 /// The first `characters` of `text`.
 pub fn prefix(text: &str, characters: usize) -> &str {
+    if text.len() <= characters {
+        return text;
+    }
     text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 

@@ -11,7 +11,7 @@ const MOST_WORDS: usize = 160;
 /// Distinct word pairs that are kept of a title...
 const TITLE_PAIRS: usize = 64;
 /// ...and of a body, where nearly every pair is new to the index and costs it three bytes.
-const BODY_PAIRS: usize = 12;
+const BODY_PAIRS: usize = 6;
 
 /// The hash of a stemmed word or of two neighbouring ones. The lowest bit tells which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,6 @@ mod csv;
 mod json;
 mod xml;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -27,16 +26,26 @@ pub enum Syntax {
 type Visit<'v> = &'v mut dyn FnMut(Node, Place) -> Result<(), Error>;
 
 /// A file's text.
-pub struct Source<'a> {
+pub struct Source {
     file: Arc<str>,
-    text: Cow<'a, str>,
+    text: String,
     pub syntax: Syntax,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(file: &str, bytes: &'a [u8]) -> Result<Self, Error> {
-        let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { spreadsheet_encoding(bytes) };
-        let (mut text, encoding, has_bad_bytes) = encoding.decode(bytes);
+impl Source {
+    /// A file in UTF-8 is not copied, since it may be gigabytes.
+    pub fn new(file: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        let (mut text, encoding, has_bad_bytes) = match String::from_utf8(bytes) {
+            Ok(text) => (text, UTF_8, false),
+            Err(other) => {
+                let (text, encoding, has_bad_bytes) =
+                    spreadsheet_encoding(other.as_bytes()).decode(other.as_bytes());
+                (text.into_owned(), encoding, has_bad_bytes)
+            }
+        };
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
         let syntax = match text.trim_start().as_bytes() {
             [] => return Err(Error::Empty { file: file.to_owned() }),
             [b'{' | b'[', ..] => Syntax::Json,
@@ -48,10 +57,11 @@ impl<'a> Source<'a> {
         if has_bad_bytes || is_binary || (syntax == Syntax::Json && !is_unicode) {
             return Err(Error::NotText { file: file.to_owned() });
         }
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-        }
-        Ok(Self { file: file.into(), text, syntax })
+        Ok(Self {
+            file: file.into(),
+            text: if text.contains('\r') { with_line_feeds(text) } else { text },
+            syntax,
+        })
     }
 
     pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<(), Error> {
@@ -65,6 +75,17 @@ impl<'a> Source<'a> {
     fn place(&self, unit: &'static str, number: usize) -> Place {
         Place { file: self.file.clone(), unit, number }
     }
+}
+
+/// Ends every line with `\n`, in place.
+fn with_line_feeds(text: String) -> String {
+    let (mut bytes, mut last) = (text.into_bytes(), 0);
+    bytes.retain_mut(|byte| {
+        let ends_pair = std::mem::replace(&mut last, *byte) == b'\r' && *byte == b'\n';
+        *byte = if last == b'\r' { b'\n' } else { last };
+        !ends_pair
+    });
+    String::from_utf8(bytes).expect("only ASCII was changed")
 }
 
 /// Excel saves CSV in the code page of its user's language.

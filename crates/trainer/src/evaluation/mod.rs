@@ -7,7 +7,7 @@ mod figures;
 use std::collections::HashSet;
 
 use dejabug_core::index::{Entry, Index};
-use dejabug_core::rank::{Ranker, Signal, Verdict};
+use dejabug_core::rank::{Ranker, SecondOpinion, Signal, Verdict};
 use dejabug_core::text::Bag;
 use dejabug_core::{Draft, Groups, Report, Status};
 use jiff::SignedDuration;
@@ -15,8 +15,8 @@ use pollster::block_on;
 use serde::Serialize;
 
 use crate::encoded::{Encoded, replay};
-use crate::ranking::{self, Cases};
-use crate::{Error, Options, Progress, Result};
+use crate::ranking::{self, Adapted, Cases};
+use crate::{Error, Learnt, Options, Progress, Result};
 pub(crate) use figures::Outcome;
 pub use figures::{Band, Estimate, Figures, Warnings};
 
@@ -79,16 +79,14 @@ pub fn evaluate(
         return Err(Error::NothingToReplay { replayed: reports.len() - cut });
     }
     let past = closed_world(&reports[..cut]);
-    let (history, encoded, mut random) = crate::learn(&past, options, progress)?;
-    let (ranker, _) = ranking::adapt(
-        &Cases::replay(&history, &encoded, None, &mut random, progress)?,
-        &mut random,
-        progress,
-    )?;
-    let mut rankers = vec![("dejabug", None, ranker)];
+    let Learnt { history, encoded, tuning, mut random } = crate::learn(&past, options, progress)?;
+    let cases = Cases::replay(&history, &encoded, None, &mut random, progress)?;
+    let Adapted { ranker, opinion, .. } = ranking::adapt(&cases, tuning, &mut random, progress)?;
+    let unadvised = opinion.is_some().then(|| ("first opinion", None, ranker.clone(), None));
+    let mut rankers = Vec::from_iter([("dejabug", None, ranker, opinion)].into_iter().chain(unadvised));
     for (name, without) in ABLATIONS.into_iter().filter(|_| ablate) {
         let cases = Cases::replay(&history, &encoded, without, &mut random, progress)?;
-        rankers.push((name, without, ranking::refit(&cases, &mut random, progress)?));
+        rankers.push((name, without, ranking::refit(&cases, &mut random, progress)?, None));
     }
 
     let encoded = Encoded::new(reports, encoded.reader, progress)?;
@@ -96,8 +94,10 @@ pub fn evaluate(
     let mut runs = Vec::new();
     for setting in replayer.settings() {
         let mut push = |detector, figures| runs.push(Run { detector, setting, figures });
-        for (name, without, ranker) in rankers.iter().take(if setting.stale { 1 } else { rankers.len() }) {
-            push(name, replayer.detector(ranker, *without, setting)?);
+        for (name, without, ranker, opinion) in
+            rankers.iter().take(if setting.stale { 1 } else { rankers.len() })
+        {
+            push(name, replayer.detector((ranker, opinion), *without, setting)?);
         }
         push("title search", replayer.title_search(setting)?);
         push("BM25F", replayer.bm25f(setting)?);
@@ -138,7 +138,12 @@ impl Replayer<'_> {
             .collect()
     }
 
-    fn detector(&self, ranker: &Ranker, without: Option<Signal>, setting: Setting) -> Result<Figures> {
+    fn detector(
+        &self,
+        (ranker, opinion): (&Ranker, &Option<SecondOpinion>),
+        without: Option<Signal>,
+        setting: Setting,
+    ) -> Result<Figures> {
         let reader = &self.encoded.reader;
         let outcomes = self.outcomes(&self.encoded.entries, setting, |at, index| {
             let draft = Draft::from(&self.reports[at]);
@@ -147,7 +152,7 @@ impl Replayer<'_> {
             } else {
                 draft
             })))?;
-            Ok(block_on(ranker.rank(reader, index, &self.known, &query, without))?)
+            Ok(block_on(ranker.rank((reader, opinion), index, &self.known, &query, without))?)
         });
         Ok(Figures::of_detector(&outcomes?))
     }

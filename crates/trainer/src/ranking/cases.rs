@@ -17,6 +17,9 @@ const MOST_DUPLICATES: usize = 2500;
 /// New reports that are replayed. They stand for all those of the same period.
 const MOST_NEW: usize = 2500;
 
+/// The share of the cases, from the newest, that the ranker is validated on and not adapted to.
+const VALIDATION_SHARE: f64 = 0.25;
+
 /// The most reports that one tracker stands for in the default.
 const HEAVIEST_TRACKER: f32 = 8000.0;
 /// One case in so many is repeated on a young tracker. It is odd, to meet both kinds of draft.
@@ -41,7 +44,7 @@ pub struct Cases<'a> {
     /// Oldest first.
     pub(super) cases: Vec<Case>,
     pub(super) history: &'a History<'a>,
-    encoded: &'a Encoded,
+    pub(super) encoded: &'a Encoded,
     without: Option<Signal>,
 }
 
@@ -93,6 +96,16 @@ impl<'a> Cases<'a> {
         )?;
         cases.cases = replayed.into_iter().flatten().filter(|case| !case.candidates.is_empty()).collect();
         Ok(cases)
+    }
+
+    /// How many of them, from the oldest, a ranker is adapted to.
+    pub(super) fn fitted(&self) -> usize {
+        (self.cases.len() as f64 * (1.0 - VALIDATION_SHARE)) as usize
+    }
+
+    /// How many of those are duplicates.
+    pub(super) fn fitted_duplicates(&self) -> usize {
+        self.cases[..self.fitted()].iter().filter(|case| case.is_duplicate).count()
     }
 
     /// Readies them to fit the default: no tracker outweighs the others, and some of the reports

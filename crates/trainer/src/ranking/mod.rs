@@ -7,14 +7,16 @@ mod cases;
 mod choice;
 mod lagging;
 mod levels;
+mod opinion;
 mod young;
 
-use dejabug_core::rank::{Features, Perceptron, Ranker, Screened, Verdict};
+use dejabug_core::rank::{Features, Levels, Perceptron, Ranker, Screened, SecondOpinion, Verdict};
 use dejabug_core::{Device, Report};
 use rand::SeedableRng;
 
 use crate::evaluation::{Figures, Outcome};
-use crate::{Options, Progress, Random, Result};
+use crate::fine_tuning::Tuning;
+use crate::{Learnt, Options, Progress, Random, Result};
 use cases::Case;
 pub(crate) use cases::Cases;
 use choice::{Choice, Pace};
@@ -27,33 +29,50 @@ const DEFAULT_RATE: f64 = 0.01;
 const ADAPTING_STEPS: usize = 1500;
 /// ...and slowly: at a higher rate it forgets what other trackers taught, and finds less.
 const ADAPTING_RATE: f64 = 0.0005;
-/// The share of the cases, from the newest, that the ranker is validated on and not adapted to.
-const VALIDATION_SHARE: f64 = 0.25;
 
-/// The default ranker adapted to one tracker, and how it fares on whole drafts that are newer than
-/// those it was adapted to.
+/// What ranks one tracker's drafts.
+pub(crate) struct Adapted {
+    pub ranker: Ranker,
+    pub opinion: Option<SecondOpinion>,
+    /// How they fare on whole drafts that are newer than those they were adapted to.
+    pub validation: Figures,
+}
+
+/// Adapts the default ranker to one tracker, and makes a second opinion of a classifier if there is one.
 pub(crate) fn adapt(
     cases: &Cases,
+    tuning: Option<Tuning>,
     random: &mut Random,
     progress: &dyn Progress,
-) -> Result<(Ranker, Figures)> {
-    let fitted = (cases.cases.len() as f64 * (1.0 - VALIDATION_SHARE)) as usize;
-    let duplicates = cases.cases[..fitted].iter().filter(|case| case.is_duplicate).count();
-    let pace = Pace { steps: duplicates.min(ADAPTING_STEPS), rate: ADAPTING_RATE };
+) -> Result<Adapted> {
+    let pace = Pace { steps: cases.fitted_duplicates().min(ADAPTING_STEPS), rate: ADAPTING_RATE };
     let default = Ranker::from_weights(DEFAULT, levels::USUAL)?;
-    let (mut ranker, screened) = fit(Some(default), &[(cases, fitted)], pace, random, progress)?;
-    ranker.levels = levels::choose(&judge(&ranker, cases, &screened));
+    let (ranker, screened) = fit(Some(default), &[(cases, cases.fitted())], pace, random, progress)?;
+    let (ranker, scores) = with_levels(ranker, cases, &screened);
+    let (opinion, scores) = match tuning {
+        // It draws from a copy, so that all else in the bundle is the same with it and without.
+        Some(it) => opinion::fit(it, cases, (&ranker, &screened), scores, &mut random.clone(), progress)
+            .map(|(it, scores)| (Some(it), scores))?,
+        None => (None, scores),
+    };
 
-    let validation = judge(&ranker, cases, &screened).split_off(fitted).into_iter();
+    let levels = opinion.as_ref().map_or(ranker.levels, |it| it.levels);
+    let validation = judge(cases, &screened, &scores, levels).split_off(cases.fitted()).into_iter();
     let outcomes: Vec<Outcome> = validation.filter(|it| it.case.is_whole).map(|it| it.outcome).collect();
-    Ok((ranker, Figures::of_detector(&outcomes)))
+    Ok(Adapted { ranker, opinion, validation: Figures::of_detector(&outcomes) })
 }
 
 /// A ranker fitted from nothing to one tracker, for an ablation: the default leans on every signal.
 pub(crate) fn refit(cases: &Cases, random: &mut Random, progress: &dyn Progress) -> Result<Ranker> {
     let pace = Pace { steps: ADAPTING_STEPS, rate: DEFAULT_RATE };
     let (ranker, screened) = fit(None, &[(cases, cases.cases.len())], pace, random, progress)?;
-    Ok(Ranker { levels: levels::choose(&judge(&ranker, cases, &screened)), ..ranker })
+    Ok(with_levels(ranker, cases, &screened).0)
+}
+
+/// Sets a ranker's levels. Also returns its scores of each case's candidates.
+fn with_levels(ranker: Ranker, cases: &Cases, screened: &[Screened]) -> (Ranker, Vec<Vec<f32>>) {
+    let scores: Vec<Vec<f32>> = screened.iter().map(|it| ranker.refined(it)).collect();
+    (Ranker { levels: levels::choose(&judge(cases, screened, &scores, ranker.levels)), ..ranker }, scores)
 }
 
 /// Fits a ranker from nothing on several trackers, and returns its weights: the next default.
@@ -64,7 +83,7 @@ pub fn fit_default(trackers: &[Vec<Report>], options: &Options, progress: &dyn P
     let mut random = Random::seed_from_u64(options.seed);
     let cases: Vec<Cases> = learnt
         .iter()
-        .map(|(history, encoded, _)| {
+        .map(|Learnt { history, encoded, .. }| {
             Cases::replay(history, encoded, None, &mut random, progress)?.for_default()
         })
         .collect::<Result<_>>()?;
@@ -125,13 +144,18 @@ struct Judged<'a> {
     outcome: Outcome,
 }
 
-fn judge<'a>(ranker: &Ranker, cases: &'a Cases, screened: &[Screened]) -> Vec<Judged<'a>> {
-    let judge = |(case, screened): (&'a Case, &Screened)| {
-        let verdict = ranker.conclude(screened, case.has_body);
+fn judge<'a>(
+    cases: &'a Cases,
+    screened: &[Screened],
+    scores: &[Vec<f32>],
+    levels: Levels,
+) -> Vec<Judged<'a>> {
+    let judge = |(at, case): (usize, &'a Case)| {
+        let verdict = screened[at].conclude(scores[at].clone(), levels, case.has_body);
         let outcome = Outcome::new(&verdict, case.is_duplicate, |at| {
             cases.history.groups.are_joined(at, case.position)
         });
         Judged { case, verdict, outcome }
     };
-    cases.cases.iter().zip(screened).map(judge).collect()
+    cases.cases.iter().enumerate().map(judge).collect()
 }

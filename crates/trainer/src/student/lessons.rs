@@ -1,6 +1,7 @@
 //! What the teacher is asked, and its answers cut down to the student's width.
 
 use burn::prelude::*;
+use burn::tensor::Distribution;
 use dejabug_core::network::unit;
 use dejabug_core::network::weights::{matrix, values};
 use dejabug_core::text::{Text, Tokens, Vocabulary};
@@ -23,6 +24,8 @@ const WHOLE_TOKENS: usize = 96;
 /// In the choice of axes, all tokens together count as this many texts. A few dozen texts alone
 /// would leave no axis for words that they lack.
 const TOKENS_AS_TEXTS: f32 = 200.0;
+/// The length of an embedding at the start, which puts its values where the GRU's gates respond.
+const EMBEDDING_LENGTH: f32 = 3.0;
 /// Characters that make a piece of a body a sentence.
 const SENTENCE_LENGTHS: std::ops::Range<usize> = 20..160;
 
@@ -55,10 +58,6 @@ impl Course {
         let answers = teacher.embed(&questions, progress);
         let (of_texts, of_tokens) = answers.split_at(texts.len());
 
-        let centred = |vectors: &[Vec<f32>]| {
-            let vectors = matrix(vectors.concat(), teacher.width(), &Device::flex());
-            vectors.clone() - vectors.mean_dim(0)
-        };
         let (of_texts, of_tokens) = (centred(of_texts), centred(of_tokens));
         let token_weight = (TOKENS_AS_TEXTS / kept.len() as f32).sqrt();
         let axes =
@@ -69,9 +68,28 @@ impl Course {
         };
         Ok(Self {
             lessons: texts.iter().zip(targets.chunks(width)).map(lesson).collect::<Result<_>>()?,
-            embeddings: unit(of_tokens.matmul(axes)),
+            embeddings: unit(of_tokens.matmul(axes)) * EMBEDDING_LENGTH,
         })
     }
+
+    /// Only the embeddings of the teacher's `kept` tokens, with no lessons.
+    pub fn of_tokens(teacher: &Teacher, kept: &[u32], width: usize, progress: &dyn Progress) -> Self {
+        let vectors =
+            centred(&teacher.embed(&kept.iter().map(|&token| vec![token]).collect::<Vec<_>>(), progress));
+        let embeddings = unit(vectors.clone().matmul(principal_axes(vectors, width))) * EMBEDDING_LENGTH;
+        Self { lessons: Vec::new(), embeddings }
+    }
+
+    /// Random embeddings, and no lessons.
+    pub fn without_teacher(tokens: usize, width: usize) -> Self {
+        let noise = Tensor::random([tokens, width], Distribution::Normal(0.0, 1.0), &Device::flex());
+        Self { lessons: Vec::new(), embeddings: unit(noise) * EMBEDDING_LENGTH }
+    }
+}
+
+fn centred(vectors: &[Vec<f32>]) -> Tensor<2> {
+    let vectors = matrix(vectors.concat(), vectors[0].len(), &Device::flex());
+    vectors.clone() - vectors.mean_dim(0)
 }
 
 /// Titles, sentences and whole reports within the budgets, each with the teacher's tokens.

@@ -1,30 +1,38 @@
 //! Trains the network: first on the teacher's lessons and on made-up duplicates, then also on the
 //! tracker's links, against the hard negatives that the half-trained network turns up.
 
+mod inheritance;
 mod lessons;
 mod pairs;
 mod steps;
 
-use burn::optim::{AdamConfig, GradientsParams, ModuleOptimizer};
 use burn::prelude::*;
-use burn::tensor::Distribution;
+
 use dejabug_core::model::Reader;
 use dejabug_core::network::weights::{self, matrix};
-use dejabug_core::network::{Network, NetworkConfig, unit};
+use dejabug_core::network::{Network, NetworkConfig};
 use dejabug_core::text::{Tokens, Vocabulary};
+use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::encoded::Encoded;
 use crate::history::History;
+use crate::study::{Learner, parts};
 use crate::{Progress, Random, Result, Teacher, vocabulary};
-use lessons::{Course, Lesson};
+pub use lessons::Course;
+use lessons::Lesson;
 use pairs::Link;
+pub use pairs::links;
 
 /// The paper's learning rate. It falls to nothing over the second stage.
 const LEARNING_RATE: f64 = 0.003;
 const LESSON_BATCH: usize = 128;
 const TRIPLE_BATCH: usize = 48;
+/// The fewest lessons that are worth a thread...
+const FEWEST_LESSONS: usize = 16;
+/// ...and the fewest triples, which are each other's wrong answers.
+const FEWEST_TRIPLES: usize = 24;
 /// Passes over the lessons in each stage.
 const LESSON_PASSES: usize = 3;
 /// Passes over the links.
@@ -33,8 +41,7 @@ const LINK_PASSES: usize = 3;
 /// against itself teaches little, and with a teacher it undoes some of the lessons.
 const FEWEST_MADE_UP: usize = 500;
 const MOST_MADE_UP: usize = 3000;
-/// The length of an embedding at the start, which puts its values where the GRU's gates respond.
-const EMBEDDING_LENGTH: f32 = 3.0;
+
 /// The frequency at which a token starts with half the salience of a rare one.
 const COMMON_TOKEN: f32 = 1e-3;
 
@@ -45,26 +52,32 @@ enum Step<'a> {
     Links(Vec<&'a Link>),
 }
 
-/// Trains a network, and returns it as a bundle will hold it.
+/// Trains a network, from nothing or from an earlier one, and returns it as a bundle will hold it.
 pub fn teach(
     history: &History,
-    teacher: Option<Teacher>,
+    (teacher, earlier): (Option<Teacher>, Option<Reader>),
     device: &Device,
     random: &mut Random,
     progress: &dyn Progress,
 ) -> Result<Reader> {
-    let width = NetworkConfig::browser(0).embedding;
-    let (vocabulary, course) = if let Some(teacher) = teacher {
-        let (vocabulary, kept) = vocabulary::prune(teacher.vocabulary(), &history.texts)?;
-        let course = Course::new(&teacher, (&vocabulary, &kept), &history.texts, width, random, progress)?;
-        (vocabulary, course)
-    } else {
-        let vocabulary = vocabulary::from_words(&history.texts)?;
-        let noise =
-            Tensor::random([vocabulary.size(), width], Distribution::Normal(0.0, 1.0), &Device::flex());
-        (vocabulary, Course { lessons: Vec::new(), embeddings: unit(noise) })
+    let (width, texts) = (NetworkConfig::browser(0).embedding, &history.texts);
+    let (vocabulary, mut course) = match (teacher, &earlier) {
+        (Some(teacher), _) => {
+            let (vocabulary, kept) = vocabulary::prune(teacher.vocabulary(), texts, vocabulary::SIZE)?;
+            let course = Course::new(&teacher, (&vocabulary, &kept), texts, width, random, progress)?;
+            (vocabulary, course)
+        }
+        (None, earlier) => {
+            let inherited = earlier.as_ref().map(|it| Vocabulary::from_json(it.vocabulary.json().to_owned()));
+            let vocabulary = inherited.transpose()?.map_or_else(|| vocabulary::from_words(texts), Ok)?;
+            let course = Course::without_teacher(vocabulary.size(), width);
+            (vocabulary, course)
+        }
     };
-    let mut student = Student::new(history, vocabulary, course.embeddings, device)?;
+    if let Some(earlier) = &earlier {
+        course = inheritance::align(course, &vocabulary, earlier);
+    }
+    let mut student = Student::new(history, vocabulary, course.embeddings, earlier, device)?;
 
     let bodies = history.texts.iter().filter(|text| !text.body.is_empty()).count();
     let made_up = bodies.clamp(FEWEST_MADE_UP, MOST_MADE_UP) * if course.lessons.is_empty() { 2 } else { 1 };
@@ -108,8 +121,7 @@ struct Student<'a> {
     /// Of each report.
     tokens: Vec<Tokens>,
     config: NetworkConfig,
-    network: Network,
-    optimizer: ModuleOptimizer,
+    learner: Learner<Network>,
     device: Device,
 }
 
@@ -118,17 +130,18 @@ impl<'a> Student<'a> {
         history: &'a History,
         vocabulary: Vocabulary,
         embeddings: Tensor<2>,
+        earlier: Option<Reader>,
         device: &Device,
     ) -> Result<Self> {
         let tokens: Vec<Tokens> =
             history.texts.par_iter().map(|text| vocabulary.tokens(text)).collect::<Result<_, _>>()?;
         let config = NetworkConfig::browser(vocabulary.size());
         let device = device.clone().autodiff();
-        let embeddings = Tensor::from_data((embeddings * EMBEDDING_LENGTH).into_data(), &device);
-        let network = config
-            .init(&device)
+        let embeddings = Tensor::from_data(embeddings.into_data(), &device);
+        let network = earlier
+            .map_or_else(|| config.init(&device), |it| it.network().clone().fork(&device).train())
             .with_words(embeddings, matrix(salience(&tokens, config.vocabulary), 1, &device));
-        Ok(Self { history, vocabulary, tokens, config, network, optimizer: AdamConfig::new().init(), device })
+        Ok(Self { history, vocabulary, tokens, config, learner: Learner::new(network), device })
     }
 
     /// `rate` gives the learning rate from the share of the steps that is done.
@@ -142,26 +155,39 @@ impl<'a> Student<'a> {
     ) {
         progress.begin(stage, steps.len());
         for (done, step) in steps.iter().enumerate() {
-            let gradients = GradientsParams::from_grads(self.loss(step, random).backward(), &self.network);
-            let rate = rate(done as f64 / steps.len() as f64);
-            self.network = self.optimizer.step(rate, self.network.clone(), gradients);
+            self.learn(step, rate(done as f64 / steps.len() as f64), random);
             progress.advance(1);
         }
     }
 
-    fn loss(&self, step: &Step, random: &mut Random) -> Tensor<1> {
+    fn learn(&mut self, step: &Step, rate: f64, random: &mut Random) {
+        let Self { history, tokens, learner, device, .. } = self;
         let triples: Vec<_> = match step {
-            Step::Lessons(lessons) => return steps::lesson_loss(&self.network, lessons, &self.device),
-            Step::MadeUp => (0..TRIPLE_BATCH).map(|_| pairs::made_up(&self.tokens, random)).collect(),
-            Step::Links(links) => links.iter().map(|link| link.draw(&self.tokens, random)).collect(),
+            Step::Lessons(lessons) => {
+                return learner.step(
+                    rate,
+                    &parts(lessons, FEWEST_LESSONS, device),
+                    0,
+                    |network, &(part, share), _| steps::lesson_loss(network, part, device) * share,
+                );
+            }
+            Step::MadeUp => (0..TRIPLE_BATCH).map(|_| pairs::made_up(tokens, random)).collect(),
+            Step::Links(links) => links.iter().map(|link| link.draw(tokens, random)).collect(),
         };
-        steps::pair_loss(&self.network, &triples, self.history, &self.device)
+        learner.step(
+            rate,
+            &parts(&triples, FEWEST_TRIPLES, device),
+            random.random(),
+            |network, &(part, share), random| {
+                steps::pair_loss(network, part, history, device, random) * share
+            },
+        );
     }
 
     /// The network after a round trip through its stored form, so that the index and the ranker are
     /// made with the very weights that a browser will run.
     fn reader(&self) -> Result<Reader> {
-        let stored = weights::save(self.network.valid().to_device(&Device::flex()))?;
+        let stored = weights::save(self.learner.module.valid().to_device(&Device::flex()))?;
         let network = weights::load(self.config.init(&Device::flex()), &stored)?;
         let vocabulary = Vocabulary::from_json(self.vocabulary.json().to_owned())?;
         Ok(Reader::new(self.history.template.clone(), vocabulary, self.config, network))

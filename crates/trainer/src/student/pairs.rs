@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 
 use crate::encoded::{Encoded, replay};
 use crate::history::History;
+use crate::pairs::Pair;
 use crate::{Progress, Random, Result};
 
 /// Duplicates that the network learns from, from the newest. More cost time and add little.
@@ -67,6 +68,14 @@ pub fn links(history: &History, encoded: &Encoded, progress: &dyn Progress) -> R
 }
 
 impl Link {
+    /// The duplicate beside one of its originals, and beside a lookalike.
+    pub fn pairs(&self, random: &mut Random) -> impl Iterator<Item = Pair> + use<> {
+        let beside = |(others, is_duplicate): (&Vec<usize>, bool)| {
+            Some(Pair::of(self.position, *others.choose(random)?, is_duplicate))
+        };
+        [(&self.originals, true), (&self.lookalikes, false)].map(beside).into_iter().flatten()
+    }
+
     pub fn draw(&self, tokens: &[Tokens], random: &mut Random) -> Triple {
         let sample = |position: usize| Sample { position, tokens: tokens[position].clone() };
         let mut one_of =

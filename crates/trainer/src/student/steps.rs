@@ -2,13 +2,15 @@
 
 use burn::prelude::*;
 use dejabug_core::network::weights::matrix;
-use dejabug_core::network::{Batch, Network, Pairs, Reading, Vectors, rows, sides};
+use dejabug_core::network::{Batch, DROPOUT, Network, Pairs, Reading, Vectors, rows, sides};
 use dejabug_core::text::Tokens;
 
 use super::lessons::Lesson;
 use super::pairs::{Sample, Triple};
+use crate::Random;
 use crate::history::History;
 use crate::losses::{self, Relation};
+use crate::study::dropout;
 
 /// How hard `θ` is pulled towards the teacher's widest axes, which are the tracker's broad topics.
 const TOPIC_IMITATION: f32 = 0.3;
@@ -27,16 +29,21 @@ pub fn lesson_loss(network: &Network, lessons: &[&Lesson], device: &Device) -> T
 
 /// The paper's losses over each draft beside its original, the other report and a random one, and
 /// the vectors' loss of finding the original among all the batch's reports.
-pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, device: &Device) -> Tensor<1> {
+pub fn pair_loss(
+    network: &Network,
+    triples: &[Triple],
+    history: &History,
+    device: &Device,
+    random: &mut Random,
+) -> Tensor<1> {
     let count = triples.len();
     let roles: [fn(&Triple) -> &Sample; 3] = [|it| &it.draft, |it| &it.original, |it| &it.other];
     let samples: Vec<&Sample> = roles.iter().flat_map(|role| triples.iter().map(role)).collect();
     let (reading, vectors) = encode(network, samples.iter().map(|sample| &sample.tokens), device);
 
-    let relation = |p: usize, q: usize| match (samples[p].position, samples[q].position) {
-        (p, q) if history.groups.are_joined(p, q) => Relation::Duplicates,
-        (p, q) if history.terms[p].shares_title_word(&history.terms[q]) => Relation::Neighbours,
-        _ => Relation::Strangers,
+    let relation = |p: usize, q: usize| {
+        let [p, q] = [p, q].map(|at| samples[at].position);
+        Relation::of(history.groups.are_joined(p, q), &history.terms[p], &history.terms[q])
     };
     // The next triple's original serves as the random negative.
     let partners = |draft: usize| [count + draft, 2 * count + draft, count + (draft + 1) % count];
@@ -44,7 +51,7 @@ pub fn pair_loss(network: &Network, triples: &[Triple], history: &History, devic
         (0..count).flat_map(|draft| partners(draft).map(|q| (draft, q))).collect();
     let relations: Vec<Relation> = pairs.iter().map(|&(p, q)| relation(p, q)).collect();
     let pairs = Pairs::from_iter(pairs);
-    let logits = network.decide(&network.compare(&reading, &pairs));
+    let logits = network.decide_with(&network.compare(&reading, &pairs), |it| dropout(it, DROPOUT, random));
     let [topic_p, topic_q] = sides(rows(network.topics(reading.attended), &pairs.own));
 
     let find = |vectors: Tensor<2>| {

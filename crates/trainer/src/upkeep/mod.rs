@@ -72,7 +72,10 @@ pub fn update(bundle: &Bundle, news: News, progress: &dyn Progress) -> Result<Up
     let changes = shelf.apply(news, progress)?;
     let ledger = shelf.ledger();
     Ok(Updated {
-        bundle: Bundle::new(bundle.model.clone(), &ledger, shelf.into_files()),
+        bundle: Bundle {
+            opinion: bundle.opinion.clone(),
+            ..Bundle::new(bundle.model.clone(), &ledger, shelf.into_files())
+        },
         changes,
         reports: ledger.statuses.len(),
         links: ledger.link_count(),

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use dejabug_core::bundle::Bundle;
+use dejabug_core::bundle::{self, Bundle};
 use dejabug_core::index::Entry;
 use dejabug_core::{Draft, Groups, Report, Status};
 use pollster::block_on;
@@ -33,6 +33,8 @@ pub fn scan(bundle: &Bundle, news: News, least: f32, progress: &dyn Progress) ->
     let (entries, ledger): (Vec<Entry>, _) = (shelf.entries().cloned().collect(), shelf.ledger());
     let (model, groups) = (&shelf.model, Groups::new(&ledger));
 
+    let opinion = bundle::opinion::open(&bundle.opinion)?;
+
     let open = news
         .reports
         .iter()
@@ -48,7 +50,8 @@ pub fn scan(bundle: &Bundle, news: News, least: f32, progress: &dyn Progress) ->
             progress.advance(1);
             let entry = &entries[at];
             let query = block_on(model.reader.query(&index.respell(Draft::from(open[&entry.id]))))?;
-            let verdict = block_on(model.ranker.rank(&model.reader, index, &groups, &query, None))?;
+            let verdict =
+                block_on(model.ranker.rank((&model.reader, &opinion), index, &groups, &query, None))?;
             let shown = verdict.matches[..verdict.shown].iter().enumerate();
             let mut likely =
                 shown.filter(|(rank, it)| it.1 >= least || (verdict.warn && *rank == 0)).map(|(_, &it)| it);

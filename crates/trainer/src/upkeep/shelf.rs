@@ -171,11 +171,9 @@ impl Shelf {
             let entries: Vec<Entry> = rows.into_iter().map(|(entry, _)| entry).collect();
             match file {
                 Some(file) if !entries.is_empty() => vec![file],
-                // An older segment is full, and is not split for a few latecomers.
-                _ => entries
-                    .chunks(segment::REPORTS * if number == newest { 1 } else { 2 })
-                    .map(segment::seal)
-                    .collect(),
+                _ if number == newest => segment::cut(&entries).into_iter().map(segment::seal).collect(),
+                // An older segment is not split for a few latecomers.
+                _ => entries.chunks(2 * segment::REPORTS).map(segment::seal).collect(),
             }
         };
         let files: Vec<File> = self.segments.into_par_iter().enumerate().flat_map_iter(files).collect();

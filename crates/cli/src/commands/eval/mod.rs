@@ -1,4 +1,5 @@
 mod page;
+mod pairs;
 mod table;
 
 use std::io::{Write, stdout};
@@ -8,10 +9,15 @@ use dejabug_trainer::evaluation::{Evaluation, Run, Setting, evaluate};
 
 use crate::arguments::Eval;
 use crate::progress::Stages;
+pub use pairs::PairProtocol;
 
-pub fn eval(Eval { exports, json, html, ablation, training }: Eval) -> Result<()> {
+pub fn eval(Eval { exports, json, html, ablation, training, protocol }: Eval) -> Result<()> {
+    let options = training.options()?;
     let reports = crate::exports::read_history(&exports.paths, &(&exports).into())?.reports;
-    let evaluation = evaluate(&reports, &training.into(), ablation, &Stages::new())?;
+    if protocol.pairs {
+        return pairs::eval(&reports, protocol, &options, json);
+    }
+    let evaluation = evaluate(&reports, &options, ablation, &Stages::new())?;
     let text = if json { serde_json::to_string(&evaluation)? } else { table::render(&evaluation) };
     writeln!(stdout(), "{text}")?;
     if let Some(path) = html {

@@ -11,17 +11,36 @@ use crate::{Error, Progress, Result};
 /// How long the hub may stay silent. Its client has no timeout of its own.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// The path of one file of a model, which is a folder or else a name on the Hugging Face hub.
-/// Downloads are kept in the hub's usual cache, which is used when the hub cannot be reached.
-pub fn locate(model: &str, file: &'static str, progress: &dyn Progress) -> Result<PathBuf> {
-    let folder = Path::new(model);
-    if folder.is_dir() {
-        return Ok(folder.join(file));
+/// A model that the user named: a folder, or else a name on the Hugging Face hub.
+pub struct Source<'a> {
+    pub name: &'a str,
+    /// The option that named it.
+    pub option: &'static str,
+    pub progress: &'a dyn Progress,
+}
+
+impl Source<'_> {
+    /// The path of one of its files. Downloads are kept in the hub's usual cache, which is used when the
+    /// hub cannot be reached.
+    pub fn locate(&self, file: &'static str) -> Result<PathBuf> {
+        let (Self { name, option, progress }, folder) = (self, Path::new(self.name));
+        if folder.is_dir() {
+            let path = folder.join(file);
+            return path.is_file().then_some(path).ok_or_else(|| self.unusable(format!("it has no {file}")));
+        }
+        if folder.is_absolute() || name.starts_with('.') {
+            return Err(self.unusable("there is no such folder".to_owned()));
+        }
+        download(name, file, *progress).map_err(|cause| Error::Hub {
+            name: (*name).to_owned(),
+            option,
+            cause,
+        })
     }
-    if folder.is_absolute() || model.starts_with('.') {
-        return Err(Error::Teacher { name: model.to_owned(), cause: "there is no such folder".to_owned() });
+
+    pub fn unusable(&self, cause: String) -> Error {
+        Error::Encoder { name: self.name.to_owned(), option: self.option, cause }
     }
-    download(model, file, progress).map_err(|cause| Error::Hub { name: model.to_owned(), cause })
 }
 
 fn download(model: &str, file: &'static str, progress: &dyn Progress) -> Result<PathBuf, String> {
