@@ -95,6 +95,11 @@ async function milliseconds(run: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+/** Or the next to wait for a worker would be charged for drawing the element. */
+function drawn(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+}
+
 const checks = new Map<Contender, Check>();
 
 export const bench = {
@@ -120,8 +125,10 @@ export const bench = {
       [...checks.keys()].map((contender) => [contender, [] as number[]]),
     );
     for (const draft of drafts) {
-      for (const [contender, check] of checks)
+      for (const [contender, check] of checks) {
         times[contender]?.push(await milliseconds(() => check(draft)));
+        await drawn();
+      }
     }
     return times;
   },
