@@ -3,8 +3,10 @@
 
 use burn::nn::{LayerNorm, LayerNormConfig, Linear, LinearConfig};
 use burn::prelude::*;
-use burn::tensor::activation::{gelu, softmax};
+use burn::tensor::activation::softmax;
 use serde::Deserialize;
+
+use super::gelu::gelu;
 
 /// The one activation that these models use. A configuration with another is refused.
 #[derive(Clone, Debug, Deserialize)]

@@ -4,6 +4,7 @@
 //! In the shapes, `B` counts texts, `T` their tokens and `N` the heads, and `W` is the width.
 
 mod bert;
+mod gelu;
 mod layer;
 mod xlnet;
 
