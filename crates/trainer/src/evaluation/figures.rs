@@ -51,6 +51,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Whether there was anything to measure. Otherwise the interval rules nothing out.
+    pub fn is_measured(&self) -> bool {
+        self.high - self.low < 0.999
+    }
+
     /// The share of the outcomes for which `holds`, with Wilson's interval.
     fn share(outcomes: &[&Outcome], holds: impl Fn(&Outcome) -> bool) -> Self {
         let (hits, count) = (outcomes.iter().filter(|it| holds(it)).count() as f64, outcomes.len() as f64);
@@ -206,6 +211,13 @@ mod tests {
         let outcomes: Vec<Outcome> = (0..10).map(|at| outcome((at < 8).then_some(1), true, 0.0)).collect();
         let Estimate { value, low, high } = Figures::of_ranking(&outcomes).recall_1;
         assert!(value == 0.8 && (low - 0.4902).abs() < 1e-4 && (high - 0.9433).abs() < 1e-4, "{low} {high}");
+    }
+
+    #[test]
+    fn precision_is_measured_from_the_first_warning_on() {
+        let precision =
+            |confidence| Figures::of_detector(&[outcome(None, true, confidence)]).warnings.unwrap().precision;
+        assert!(!precision(0.0).is_measured() && precision(1.0).is_measured());
     }
 
     #[test]

@@ -38,6 +38,9 @@ pub fn honesty(runs: &[Run]) -> Vec<(&'static str, String)> {
     runs[0].figures.warnings.iter().flat_map(rows).map(|(what, figure)| (what, percent(figure))).collect()
 }
 
-fn percent(Estimate { value, low, high }: Estimate) -> String {
-    format!("{:4.1} ({:.1}–{:.1})", 100.0 * value, 100.0 * low, 100.0 * high)
+fn percent(estimate: Estimate) -> String {
+    if !estimate.is_measured() {
+        return "none to count".to_owned();
+    }
+    format!("{:4.1} ({:.1}–{:.1})", 100.0 * estimate.value, 100.0 * estimate.low, 100.0 * estimate.high)
 }
