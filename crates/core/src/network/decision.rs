@@ -10,7 +10,6 @@ pub(super) struct Decision {
     first: Linear,
     second: Linear,
     output: Linear,
-
     comparing: bool,
 }
 
@@ -21,7 +20,6 @@ impl Decision {
             first: LinearConfig::new(inputs, config.decision).init(device),
             second: LinearConfig::new(config.decision, config.decision).init(device),
             output: LinearConfig::new(config.decision, 1).init(device),
-
             comparing: config.comparing,
         }
     }

@@ -9,7 +9,6 @@ mod conditional_attention;
 mod decision;
 mod encoder;
 mod pairs;
-
 pub mod recurrence;
 mod self_attention;
 mod summary;
@@ -47,7 +46,6 @@ pub struct NetworkConfig {
     pub attention: usize,
     /// Width of the decision's two layers.
     pub decision: usize,
-
     /// Whether token matches guide the conditional attention, and the decision is also handed them and
     /// the contexts' differences. In the paper neither is.
     pub comparing: bool,
@@ -63,7 +61,6 @@ impl NetworkConfig {
             topic: 20,
             attention: 300,
             decision: 100,
-
             comparing: false,
         }
     }

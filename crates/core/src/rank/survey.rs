@@ -32,7 +32,6 @@ pub(super) struct Survey<'a> {
     pub most_promising: Vec<usize>,
     /// The position of the newest report in a group. Later ones may only be waiting for their links.
     pub triaged: usize,
-
     without: Option<Signal>,
     scores: Scores,
     likeness: Vec<f32>,
@@ -76,7 +75,6 @@ impl<'a> Survey<'a> {
             likest: best_first(&likeness, positions.start),
             most_promising: best_first(&promise, positions.start),
             triaged,
-
             index,
             groups,
             query,

@@ -18,7 +18,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use dejabug_core::Report;
-
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 

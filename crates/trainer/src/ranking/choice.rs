@@ -2,7 +2,6 @@
 
 use burn::optim::{AdamWConfig, GradientsParams};
 use burn::prelude::*;
-
 use dejabug_core::network::weights::matrix;
 use dejabug_core::rank::Perceptron;
 use rand::seq::IndexedRandom;

@@ -7,7 +7,6 @@ mod pairs;
 mod steps;
 
 use burn::prelude::*;
-
 use dejabug_core::model::Reader;
 use dejabug_core::network::weights::{self, matrix};
 use dejabug_core::network::{Network, NetworkConfig};
