@@ -1,7 +1,8 @@
 use burn::nn::{Linear, LinearConfig};
 use burn::prelude::*;
-use burn::tensor::activation::{softmax, tanh};
+use burn::tensor::activation::softmax;
 
+use super::activation::tanh;
 use super::{NetworkConfig, Pairs, Reading, beside, rows, weighted_sum};
 
 /// What a token that the other title repeats gains on one that is like nothing there, in log-weight.

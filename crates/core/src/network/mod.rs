@@ -4,6 +4,7 @@
 //! In the shapes, `B` counts texts, `T` their tokens, and `E`, `H`, `K` and `A` are the `embedding`,
 //! `hidden`, `topic` and `attention` sizes of [`NetworkConfig`].
 
+pub(crate) mod activation;
 mod batch;
 mod conditional_attention;
 mod decision;

@@ -1,7 +1,7 @@
 use burn::nn::{Linear, LinearConfig};
 use burn::prelude::*;
-use burn::tensor::activation::tanh;
 
+use super::activation::tanh;
 use super::{Mask, NetworkConfig};
 
 /// Finds the tokens that say what a title is about.

@@ -6,7 +6,7 @@ use burn::prelude::*;
 use burn::tensor::activation::softmax;
 use serde::Deserialize;
 
-use super::gelu::gelu;
+use crate::network::activation::gelu;
 
 /// The one activation that these models use. A configuration with another is refused.
 #[derive(Clone, Debug, Deserialize)]

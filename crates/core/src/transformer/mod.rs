@@ -4,7 +4,6 @@
 //! In the shapes, `B` counts texts, `T` their tokens and `N` the heads, and `W` is the width.
 
 mod bert;
-mod gelu;
 mod layer;
 mod xlnet;
 

@@ -4,9 +4,9 @@ use burn::prelude::*;
 use wide::f32x16;
 
 use super::Recurrence;
+use crate::network::activation::LANES;
+use crate::network::activation::lanes::{sigmoid, tanh};
 use crate::network::weights::values;
-
-const LANES: usize = 16;
 
 /// Runs the kernel, unless the operands are on a GPU, need gradients or do not fill its lanes.
 pub fn recur_on_cpu(operands: &Recurrence) -> Option<Tensor<3>> {
@@ -47,13 +47,7 @@ fn advance(state: &[f32], input: &[f32], weight: &[f32], bias: &[f32], next: &mu
             (reset, update, candidate) = (reset + r * value, update + z * value, candidate + n * value);
         }
         let [r, z, n] = gates(input);
-        let candidate = 2.0 * sigmoid(2.0 * (n + sigmoid(r + reset) * candidate)) - 1.0;
+        let candidate = tanh(n + sigmoid(r + reset) * candidate);
         *next = (candidate + sigmoid(z + update) * (lanes(state, chunk) - candidate)).to_array();
     }
-}
-
-/// It also gives `tanh x = 2σ(2x) − 1`.
-#[inline]
-fn sigmoid(x: f32x16) -> f32x16 {
-    1.0 / (1.0 + (-x).fast_min(f32x16::splat(30.0)).exp())
 }

@@ -10,8 +10,8 @@ mod cpu;
 mod gpu;
 
 use burn::prelude::*;
-use burn::tensor::activation::{sigmoid, tanh};
 
+use super::activation::{sigmoid, tanh};
 pub use cpu::recur_on_cpu;
 #[cfg(feature = "webgpu")]
 pub use gpu::recur_on_gpu;
