@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use dejabug_core::bundle::{Form, Settings};
 use dejabug_core::{Draft, Report};
-use dejabug_trainer::evaluation::{Estimate, Figures};
+use dejabug_trainer::evaluation::Figures;
 use dejabug_trainer::{Options, Teacher, Trained, budget};
 
 use super::serve;
@@ -105,17 +105,15 @@ fn outlook(validation: &Figures) -> String {
     else {
         return "The newest reports have too few duplicate links to tell how well it will do.".to_owned();
     };
-    let percent =
-        |it: Estimate| format!("{:.0}% ({:.0}–{:.0})", 100.0 * it.value, 100.0 * it.low, 100.0 * it.high);
     format!(
         "On the newest {} duplicates, whose links it had not learnt from (95% intervals):\n  \
          the original came first for {}, and among the first ten for {}\n  \
          it rightly warned {} of them, and wrongly {} of new reports\n\
          `dejabug eval` measures more, beside a tracker's own search.",
         validation.duplicates,
-        percent(validation.recall_1),
-        percent(validation.recall_10),
-        percent(warnings.warned),
-        percent(warnings.false_alarms),
+        validation.recall_1,
+        validation.recall_10,
+        warnings.warned,
+        warnings.false_alarms,
     )
 }

@@ -1,5 +1,7 @@
 //! What a replay is summed up in.
 
+use std::fmt::{self, Display};
+
 use dejabug_core::rank::{MATCHES, Verdict, WARNING_ROWS};
 use serde::Serialize;
 
@@ -48,20 +50,30 @@ pub struct Estimate {
     pub low: f64,
     /// Its upper end.
     pub high: f64,
+    #[serde(skip)]
+    count: usize,
+}
+
+/// Such as `80% (49–94)`. A width is that of the first number, and a precision that of all three.
+impl Display for Estimate {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.count == 0 {
+            return out.write_str("none to count");
+        }
+        let (width, decimals) = (out.width().unwrap_or(0), out.precision().unwrap_or(0));
+        let [value, low, high] = [self.value, self.low, self.high].map(|it| 100.0 * it);
+        write!(out, "{value:width$.decimals$}% ({low:.decimals$}–{high:.decimals$})")
+    }
 }
 
 impl Estimate {
-    /// Whether there was anything to measure. Otherwise the interval rules nothing out.
-    pub fn is_measured(&self) -> bool {
-        self.high - self.low < 0.999
-    }
-
     /// The share of the outcomes for which `holds`, with Wilson's interval.
     fn share(outcomes: &[&Outcome], holds: impl Fn(&Outcome) -> bool) -> Self {
         let (hits, count) = (outcomes.iter().filter(|it| holds(it)).count() as f64, outcomes.len() as f64);
         let value = hits / count.max(1.0);
         let centre = (hits + Z * Z / 2.0) / (count + Z * Z);
-        Self::around(value, centre, Z * (hits * (1.0 - value) + Z * Z / 4.0).sqrt() / (count + Z * Z))
+        let margin = Z * (hits * (1.0 - value) + Z * Z / 4.0).sqrt() / (count + Z * Z);
+        Self::around(value, centre, margin, outcomes.len())
     }
 
     /// The mean of `measure`, with the normal interval.
@@ -69,11 +81,11 @@ impl Estimate {
         let count = outcomes.len().max(1) as f64;
         let value = outcomes.iter().map(|it| measure(it)).sum::<f64>() / count;
         let squares: f64 = outcomes.iter().map(|it| (measure(it) - value).powi(2)).sum();
-        Self::around(value, value, Z * (squares / count / (count - 1.0).max(1.0)).sqrt())
+        Self::around(value, value, Z * (squares / count / (count - 1.0).max(1.0)).sqrt(), outcomes.len())
     }
 
-    fn around(value: f64, centre: f64, margin: f64) -> Self {
-        Self { value, low: (centre - margin).max(0.0), high: (centre + margin).min(1.0) }
+    fn around(value: f64, centre: f64, margin: f64, count: usize) -> Self {
+        Self { value, low: (centre - margin).max(0.0), high: (centre + margin).min(1.0), count }
     }
 }
 
@@ -167,7 +179,7 @@ impl Figures {
         let calibration_curve = bands(outcomes);
         let gaps = calibration_curve.iter().map(|Band { stated, right }| {
             let gap = (stated - right.value).abs();
-            Estimate::around(gap, gap, (right.high - right.low) / 2.0)
+            Estimate::around(gap, gap, (right.high - right.low) / 2.0, right.count)
         });
         let warnings = Warnings {
             warned: Estimate::share(&duplicates, |it| it.warn && it.within(WARNING_ROWS)),
@@ -177,7 +189,7 @@ impl Figures {
             needless_lists: Estimate::share(&new, |it| it.shown > 0),
             calibration_error: gaps
                 .max_by(|a, b| a.value.total_cmp(&b.value))
-                .unwrap_or(Estimate::around(0.0, 0.0, 1.0)),
+                .unwrap_or(Estimate::around(0.0, 0.0, 1.0, 0)),
             calibration_curve,
         };
         Self { warnings: Some(warnings), ..Self::of_ranking(outcomes) }
@@ -209,15 +221,17 @@ mod tests {
     #[test]
     fn a_share_has_wilsons_interval() {
         let outcomes: Vec<Outcome> = (0..10).map(|at| outcome((at < 8).then_some(1), true, 0.0)).collect();
-        let Estimate { value, low, high } = Figures::of_ranking(&outcomes).recall_1;
-        assert!(value == 0.8 && (low - 0.4902).abs() < 1e-4 && (high - 0.9433).abs() < 1e-4, "{low} {high}");
+        assert_eq!(format!("{:.2}", Figures::of_ranking(&outcomes).recall_1), "80.00% (49.02–94.33)");
     }
 
     #[test]
-    fn precision_is_measured_from_the_first_warning_on() {
-        let precision =
-            |confidence| Figures::of_detector(&[outcome(None, true, confidence)]).warnings.unwrap().precision;
-        assert!(!precision(0.0).is_measured() && precision(1.0).is_measured());
+    fn an_estimate_tells_when_there_was_nothing_to_count() {
+        let texts = |is_duplicate, confidence| {
+            let figures = Figures::of_detector(&[outcome(None, is_duplicate, confidence)]);
+            [figures.mrr, figures.warnings.unwrap().precision].map(|it| it.to_string())
+        };
+        assert_eq!(texts(true, 0.0)[1], "none to count");
+        assert_eq!(texts(false, 1.0), ["none to count", "0% (0–79)"]);
     }
 
     #[test]

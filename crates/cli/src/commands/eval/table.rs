@@ -1,12 +1,12 @@
 use dejabug_trainer::evaluation::{Estimate, Evaluation, Figures, Run, Warnings};
 
 pub const COLUMNS: [&str; 5] = ["recall@1", "recall@5", "recall@10", "MRR", "caught"];
-pub const LEGEND: &str = "Figures are percentages, with their 95% intervals. recall@k: duplicates with the original \
+pub const LEGEND: &str = "Each figure has its 95% interval. recall@k: duplicates with the original \
     in the first k.\ncaught: duplicates with it in the first three, where 5% of new reports would be warned.";
 
 pub fn render(evaluation: &Evaluation) -> String {
     let row = |name: &str, cells: [String; 5]| {
-        format!("  {name:18}{}", cells.map(|cell| format!("{cell:18}")).concat().trim_end())
+        format!("  {name:18}{}", cells.map(|cell| format!("{cell:18}")).join(" ").trim_end())
     };
     let mut lines = vec![super::introduction(evaluation)];
     for (heading, runs) in super::sections(evaluation) {
@@ -39,8 +39,5 @@ pub fn honesty(runs: &[Run]) -> Vec<(&'static str, String)> {
 }
 
 fn percent(estimate: Estimate) -> String {
-    if !estimate.is_measured() {
-        return "none to count".to_owned();
-    }
-    format!("{:4.1} ({:.1}–{:.1})", 100.0 * estimate.value, 100.0 * estimate.low, 100.0 * estimate.high)
+    format!("{estimate:4.1}")
 }
