@@ -5,12 +5,12 @@ import { dirname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { type Browser, chromium, type Page } from "playwright-core";
 import type { Draft, Manifest } from "../web/src/types";
-import { timed } from "./commands";
-import { megabytes, printTable, quantile, rounded } from "./figures";
-import { Host } from "./host";
-import type { Contender, bench as inPage } from "./page";
-import { onSlowCpu } from "./throttle";
-import { inRepository, parseLines, type Tracker, tracker, work } from "./trackers";
+import { timed } from "./commands.ts";
+import { megabytes, printTable, quantile, rounded } from "./figures.ts";
+import { Host } from "./host.ts";
+import type { Contender, bench as inPage } from "./page.ts";
+import { onSlowCpu } from "./throttle.ts";
+import { inRepository, parseLines, type Tracker, tracker, work } from "./trackers.ts";
 
 declare const bench: typeof inPage;
 declare const counts: { memory: WebAssembly.Memory; dispatches: number; readBacks: number };

@@ -2,7 +2,7 @@
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
-import { megabytes, printTable, rounded } from "./figures";
+import { megabytes, printTable, rounded } from "./figures.ts";
 import {
   inRepository,
   PROGRAM,
@@ -12,7 +12,7 @@ import {
   tracker,
   work,
   writeLines,
-} from "./trackers";
+} from "./trackers.ts";
 
 export function timed(...args: string[]): { seconds: number; bytes: number } {
   const start = performance.now();

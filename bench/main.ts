@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
-import { benchBrowser } from "./browser";
-import { benchCommands, benchImport, benchTraining } from "./commands";
+import { benchBrowser } from "./browser.ts";
+import { benchCommands, benchImport, benchTraining } from "./commands.ts";
 
 const PARTS = {
   import: benchImport,

@@ -2,9 +2,9 @@
 
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
-export const inRepository = (path: string) => fileURLToPath(new URL(`../${path}`, import.meta.url));
+export const inRepository = (path: string) => join(import.meta.dirname, "..", path);
 export const PROGRAM = inRepository("target/release/dejabug");
 
 /** Reports that are kept from training, to be checked and added. */

@@ -35,7 +35,7 @@ jobs:
         run: date +name=%Y-%m >> "$GITHUB_OUTPUT"
 
       # A new month finds no cache, and so pulls and trains afresh.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             reports.jsonl
@@ -46,15 +46,15 @@ jobs:
       - name: Pull, then update or train
         run: |
           dejabug pull "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --out reports.jsonl
-          if [ -d bundle ]; then
+          if [ -f bundle/manifest.json ]; then
             dejabug update bundle reports.jsonl
           else
             dejabug train reports.jsonl --out bundle
           fi
 
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: bundle
 
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -135,5 +135,5 @@ def write(path: str, values: dict[str, object]) -> None:
 
 if __name__ == "__main__":
     write("core/src/network/reference.json", network())
-    write("trainer/tests/teacher-reference.json", teacher())
-    write("trainer/tests/encoders-reference.json", encoders())
+    write("trainer/src/teacher/reference.json", teacher())
+    write("trainer/src/pretrained/reference.json", encoders())

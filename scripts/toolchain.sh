@@ -1,57 +1,76 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: moves to the repository's root and puts what a build needs on the
-# PATH. What it has to install goes into the user's cache folder.
+# Sourced by the other scripts: moves to the repository's root, and defines a `need_` function for each
+# tool that they use. What those install goes into the user's cache folder, apart from the browsers.
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools="${XDG_CACHE_HOME:-$HOME/.cache}/dejabug"
 wasm_target=wasm32-unknown-unknown
-export PATH="$tools/cargo/bin:$PATH"
+export PATH="$tools/cargo/bin:$tools/actionlint/bin:$PATH"
 
 has() { command -v "$1" >/dev/null; }
-step() { printf '\n== %s\n' "$*" >&2; }
+step() { printf '\n== %s (at %d s)\n' "$*" "$SECONDS" >&2; }
 fail() { printf 'error: %s\n' "$*" >&2; exit 1; }
 
-has_wasm_target() {
-  has rustc && [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ]
+# usage: need_version NAME LEAST FOUND ADVICE
+need_version() {
+  [ -n "$3" ] && printf '%s\n' "$2" "$3" | sort -CV ||
+    fail "dejabug needs $1 $2 or later, and this machine has ${3:-none}; $4"
 }
 
-# usage: from_conda PREFIX PACKAGE...
-from_conda() {
+need_rust() {
+  need_version Rust "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)" \
+    "$(rustc --version 2>/dev/null | cut -d ' ' -f 2)" 'run "rustup update stable", or see https://rustup.rs'
+}
+
+need_node() {
+  need_version Node.js "$(sed -n 's/.*"node": ">=\(.*\)"/\1/p' package.json)" \
+    "$(node --version 2>/dev/null | tr -d v)" "see https://nodejs.org"
+}
+
+# All that a build needs.
+need_toolchain() {
+  need_rust
+  need_node
+  has cc || fail "no C compiler; install one (on Debian: apt-get install build-essential)"
+
+  [ -d "$(rustc --print target-libdir --target $wasm_target)" ] || rustup target add $wasm_target ||
+    fail "Rust has no $wasm_target target, and \"rustup target add\" could not supply it"
+
+  # The program must be of the very version of the crate. It runs for seconds, so it is compiled quickly.
+  local version
+  version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
+  if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
+    step "Installing wasm-bindgen $version"
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 cargo install --locked --root "$tools/cargo" wasm-bindgen-cli --version "$version"
+  fi
+
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci
+}
+
+need_browsers() {
+  has chromium && has chromedriver && has xz && { has firefox-esr || has firefox; } && return
+  has apt-get || fail "the tests need chromium, chromedriver, firefox and xz on the PATH; install them"
+  step "Installing the browsers"
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends chromium chromium-driver firefox-esr xz-utils
+}
+
+need_actionlint() {
+  has actionlint && return
   local conda
-  conda=$(command -v micromamba || command -v mamba || command -v conda) || return 1
-  step "Installing $2 from conda-forge"
-  "$conda" create -y -q -p "$1" --override-channels -c conda-forge "${@:2}" >&2
+  conda=$(command -v micromamba || command -v mamba || command -v conda) ||
+    fail "no actionlint; install it (https://github.com/rhysd/actionlint), or micromamba, which can"
+  step "Installing actionlint from conda-forge"
+  "$conda" create -y -q -p "$tools/actionlint" --override-channels -c conda-forge actionlint >&2
 }
 
-# The standard library for wasm must be the compiler's own, so this takes the compiler as well.
-rust_from_conda() {
-  local prefix="$tools/conda"
-  [ -x "$prefix/bin/rustc" ] || from_conda "$prefix" rust=1.96.0 rust-std-$wasm_target=1.96.0 wasm-pack || return 1
-  export PATH="$prefix/bin:$PATH"
-  has_wasm_target
+# Waits for these jobs, and then fails if any did.
+await() {
+  local job status=0
+  for job; do wait "$job" || status=$?; done
+  return $status
 }
-
-# These tools run for seconds, so they are compiled quickly, not well.
-install_crate() {
-  step "Installing $1 $2"
-  CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-    cargo install --locked --root "$tools/cargo" "$1" --version "$2"
-}
-
-has cc || fail "no C compiler; install one (on Debian: apt-get install build-essential)"
-has npm || fail "no npm; install Node.js 20 or later, from https://nodejs.org"
-
-has_wasm_target || { has rustup && rustup target add $wasm_target && has_wasm_target; } || rust_from_conda ||
-  fail "no Rust with the $wasm_target target, and neither rustup nor conda-forge could supply it;" \
-    "install rustup (https://rustup.rs) or micromamba (https://mamba.readthedocs.io), and check the network"
-
-has wasm-pack || install_crate wasm-pack 0.15.0
-
-# The program must be of the very version of the crate.
-bindgen_version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
-[ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $bindgen_version" ] ||
-  install_crate wasm-bindgen-cli "$bindgen_version"
-
-[ node_modules/.package-lock.json -nt package-lock.json ] || npm ci

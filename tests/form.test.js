@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, ask, startBrowser } from "./support/browser.js";
-import { sampleBundle, serve } from "./support/dejabug.js";
+import { answer, ask, checkInPage, loadDetector, startBrowser } from "./support/browser.js";
+import { sampleBundle, sampleReports, serve } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
 import { host } from "./support/host.js";
 
@@ -65,4 +65,19 @@ test("a report can be copied in spite of a warning", async (t) => {
     await page.evaluate(() => navigator.clipboard.readText()),
     `${DUPLICATE.title}\n\n${DUPLICATE.body}\n\nTopic: ${topic_name}`,
   );
+});
+
+test("the element gives a draft its time", async (t) => {
+  const { title, created } = (await sampleReports()).at(-1);
+  const page = await open(t, (await host(t, sample)).url);
+  const now = new Date(Date.parse(created) + 60_000);
+  await page.clock.setFixedTime(now);
+  const draft = { title: `${title} again` };
+  const chance = ({ matches }) => matches[0].probability;
+  const typed = chance(await ask(page, draft.title));
+
+  await loadDetector(page, "cpu");
+  const at = async (time) => chance(await checkInPage(page, { ...draft, created: time.toISOString() }));
+  assert.equal(typed, await at(now));
+  assert.notEqual(typed, await at(new Date(+now + 86_400_000)));
 });

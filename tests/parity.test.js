@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { checkInPage, loadDetector, startBrowser } from "./support/browser.js";
+import { answer, checkInPage, loadDetector, startBrowser } from "./support/browser.js";
 import {
   check,
   filesOf,
@@ -18,6 +18,8 @@ const TRACKER = "../shared/trackers/jquery.jsonl.xz";
 // More than the 4,096 reports of one segment.
 const HISTORY = 5000;
 const DRAFTS = 200;
+// Filed after those, in other words than its original.
+const DUPLICATE_ID = "0";
 const TOLERANCE = 1e-3;
 
 const skip = !existsSync(inRepository(TRACKER)) && `${TRACKER} is absent`;
@@ -41,6 +43,20 @@ test("load() and dejabug check give the same matches on real drafts", { skip }, 
     if (native.matches.length > 0) withMatches++;
   }
   assert.ok(withMatches > DRAFTS * 0.9, `only ${withMatches} drafts had matches to compare`);
+
+  for (const backend of ["cpu", "webgpu"]) {
+    await t.test(`and a duplicate that is typed into the form warns, on ${backend}`, async (t) => {
+      const { title, body, duplicate_of } = reports.find(({ id }) => id === DUPLICATE_ID);
+      const page = await open(t, `${await serve(t, bundle)}?backend=${backend}`);
+      await page.locator("#title").pressSequentially(title);
+      await page.fill("#description", body);
+      const result = await answer(page);
+      assert.deepEqual(
+        [result.backend, result.warn, result.matches[0].id],
+        [backend, true, duplicate_of[0]],
+      );
+    });
+  }
 });
 
 function assertSameMatches(actual, expected, draft) {

@@ -2,13 +2,26 @@
 // web/npm, the package. A file holds the hashed names of those it loads, so the leaves are built first.
 
 import { execSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, extname } from "node:path";
-import { fileURLToPath } from "node:url";
+import { hash } from "node:crypto";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, extname, join } from "node:path";
 import { buildSync } from "esbuild";
 
-const inWeb = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+/** The oldest browsers that run the wasm's SIMD in a module worker, and the styles' colours. */
+const BROWSERS = ["chrome111", "firefox114", "safari16.4"];
+
+/** For daily work: without the WebGPU builds and the package. */
+const isQuick = process.argv.includes("--quick");
+
+const inWeb = (path: string) => join(import.meta.dirname, path);
 
 const read = (path: string) => readFileSync(inWeb(path), "utf8");
 
@@ -20,7 +33,7 @@ function compile(entry: string, constants: Record<string, unknown> = {}, minify 
     minify,
     write: false,
     format: "esm",
-    target: "es2022",
+    target: BROWSERS,
     define: Object.fromEntries(
       Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)]),
     ),
@@ -28,15 +41,23 @@ function compile(entry: string, constants: Record<string, unknown> = {}, minify 
   return outputFiles.map((file) => file.text).join("");
 }
 
+const written = new Set<string>();
+
+/** Cargo goes by a file's time, so one with the same content is left alone. */
 function write(name: string, content: string | Uint8Array): string {
-  writeFileSync(inWeb(`dist/${name}`), content);
+  const path = inWeb(`dist/${name}`);
+  if (!existsSync(path) || !readFileSync(path).equals(Buffer.from(content)))
+    writeFileSync(path, content);
+  written.add(name);
   return name;
 }
 
 function writeHashed(name: string, content: string | Uint8Array): string {
-  const hash = createHash("sha256").update(content).digest("hex").slice(0, 16);
   const extension = extname(name);
-  return write(name.replace(extension, `-${hash}${extension}`), content);
+  return write(
+    name.replace(extension, `-${hash("sha256", content).slice(0, 16)}${extension}`),
+    content,
+  );
 }
 
 function wasm(build: string): Uint8Array {
@@ -50,16 +71,14 @@ function wasm(build: string): Uint8Array {
 
 /** The program tells the two builds apart by these names, and copies one into a bundle. */
 function webGpuFiles(build: string, name: string): typeof WEBGPU_FILES {
+  if (isQuick) return { glue: `${name}.js`, wasm: `${name}.wasm` };
   return {
     glue: writeHashed(`${name}.js`, compile(`wasm/${build}/dejabug_wasm.js`)),
     wasm: writeHashed(`${name}.wasm`, wasm(build)),
   };
 }
 
-for (const folder of ["dist", "npm"]) {
-  rmSync(inWeb(folder), { recursive: true, force: true });
-  mkdirSync(inWeb(folder));
-}
+mkdirSync(inWeb("dist"), { recursive: true });
 
 const worker = compile("src/worker/main.ts", {
   CPU_WASM_FILE: writeHashed("cpu.wasm", wasm("cpu")),
@@ -89,15 +108,29 @@ for (const [page, script, title] of [
   write(page, html.replace(`<a href="${page}"`, '$& aria-current="page"'));
 }
 
-const version = read("../Cargo.toml").match(/^version = "(.+)"/m)?.[1];
-const description = { ...JSON.parse(read("package/package.json")), version };
-writeFileSync(inWeb("npm/package.json"), JSON.stringify(description, null, 2));
-// Not minified, which would drop the comments that keep bundlers off the worker's import.
-writeFileSync(
-  inWeb("npm/dejabug.js"),
-  compile("src/dejabug.ts", { ...constants, WORKER_FILE: "" }, false),
-);
-for (const file of ["package/README.md", "../LICENSE-MIT", "../LICENSE-APACHE"]) {
-  cpSync(inWeb(file), inWeb(`npm/${basename(file)}`));
+for (const name of new Set(readdirSync(inWeb("dist"))).difference(written)) {
+  rmSync(inWeb(`dist/${name}`));
 }
-execSync("tsc --project package", { cwd: inWeb("."), stdio: "inherit" });
+
+if (!isQuick) writePackage();
+
+function writePackage(): void {
+  rmSync(inWeb("npm"), { recursive: true, force: true });
+  mkdirSync(inWeb("npm"));
+  const version = read("../Cargo.toml").match(/^version = "(.+)"/m)?.[1];
+  const description = { ...JSON.parse(read("package/package.json")), version };
+  writeFileSync(inWeb("npm/package.json"), JSON.stringify(description, null, 2));
+  // Not minified, which would drop the comments that keep bundlers off the worker's import.
+  writeFileSync(
+    inWeb("npm/dejabug.js"),
+    compile("src/dejabug.ts", { ...constants, WORKER_FILE: "" }, false),
+  );
+  for (const file of ["package/README.md", "../LICENSE-MIT", "../LICENSE-APACHE"]) {
+    cpSync(inWeb(file), inWeb(`npm/${basename(file)}`));
+  }
+  execSync("npx tsc --project package", { cwd: inWeb("."), stdio: "inherit" });
+  // The generated types come before the binding's own class, which needs a newer library than a user's may be.
+  const [generated = ""] = read("wasm/cpu/dejabug_wasm.d.ts").split("export class");
+  mkdirSync(inWeb("npm/wasm/cpu"), { recursive: true });
+  writeFileSync(inWeb("npm/wasm/cpu/dejabug_wasm.d.ts"), generated);
+}

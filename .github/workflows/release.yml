@@ -11,15 +11,18 @@ jobs:
   web:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup update stable && rustup default stable
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - run: scripts/build-web
       - run: npm pack ./web/npm
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: web
           path: web/dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: package-npm
           path: dejabug-*.tgz
@@ -35,15 +38,15 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: web
           path: web/dist
-      - run: rustup update stable && rustup default stable
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - run: scripts/package --features gpu
       - run: target/release/dejabug train crates/cli/sample/reports.jsonl --teacher none --out target/trial
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: package-${{ matrix.runner }}
           path: target/packages
@@ -54,7 +57,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: package-*
           merge-multiple: true

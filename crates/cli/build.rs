@@ -35,7 +35,7 @@ fn build_copy(root: &Path, copy: PathBuf) -> io::Result<PathBuf> {
     }
     if !build.status().is_ok_and(|status| status.success()) {
         return Err(io::Error::other(
-            "the web files need bash, Node.js 20 and rustup; or use a release archive, which needs nothing",
+            "the web files need bash, Node.js 26, and Rust 1.100 from rustup; or use a release archive, which needs nothing",
         ));
     }
     Ok(copy)

@@ -6,10 +6,9 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const inRepository = (path) => join(import.meta.dirname, "../..", path);
 
 export const program = process.env.DEJABUG ?? inRepository("target/release/dejabug");
 
@@ -75,9 +74,10 @@ export async function serve(t, bundle, command = program) {
 /** The hashed names in a bundle. */
 export async function filesOf(bundle) {
   const names = await readdir(bundle);
+  const manifest = JSON.parse(await readFile(join(bundle, "manifest.json")));
   return {
-    ...JSON.parse(await readFile(join(bundle, "manifest.json"))),
-    worker: names.find((name) => name.startsWith("worker-")),
+    ...manifest,
+    worker: manifest.site.find((name) => name.startsWith("worker-")),
     cpuWasm: names.find((name) => name.startsWith("cpu-")),
     webGpuBuild: names.filter((name) => name.startsWith("webgpu-")),
   };

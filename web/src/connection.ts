@@ -1,4 +1,4 @@
-import { readManifest } from "./download";
+import { readManifest, workerOf } from "./download";
 import type { Port, ToWorker } from "./protocol";
 
 export interface Connection {
@@ -10,14 +10,13 @@ export interface Connection {
 export async function findWorker(bundle: string): Promise<URL> {
   if (WORKER_FILE) return new URL(WORKER_FILE, import.meta.url);
 
-  const { format, site } = await readManifest(bundle);
-  if (format !== FORMAT) {
-    const advice = format > FORMAT ? "upgrade the package" : "train or update the bundle again";
+  const manifest = await readManifest(bundle);
+  if (manifest.format > FORMAT) {
     throw new Error(
-      `the bundle has format ${format}, and this package is for ${FORMAT}; ${advice}`,
+      `the bundle has format ${manifest.format}, and this package is for ${FORMAT}; upgrade the package`,
     );
   }
-  const worker = site.find((name) => /^worker-\w+\.js$/.test(name));
+  const worker = workerOf(manifest);
   if (!worker) throw new Error(`${bundle} has no worker; train it with a released dejabug`);
   return new URL(worker, bundle);
 }

@@ -79,12 +79,12 @@ export class Detector extends EventTarget {
 
   /** Finds the reports that a draft may duplicate, and its topic. */
   async check(draft: Draft): Promise<Result> {
-    return this.#call("check", shortened(draft));
+    return this.#call("check", prepared(draft));
   }
 
   /** `check` with the bundle's second opinion, which is slower. Null until `opinion` has fired. */
   async refine(draft: Draft): Promise<Result | null> {
-    return this.#call("refine", shortened(draft));
+    return this.#call("refine", prepared(draft));
   }
 
   /** Draws both attentions over the words of two titles. */
@@ -161,9 +161,10 @@ export class Detector extends EventTarget {
   }
 }
 
-function shortened({ title, body, created }: Draft): Draft {
+/** A draft is being written now, unless it says otherwise. */
+function prepared({ title, body, created }: Draft): Draft {
   const cut = (text?: string) => String(text ?? "").slice(0, LONGEST_FIELD);
-  return { title: cut(title), body: cut(body), created };
+  return { title: cut(title), body: cut(body), created: created ?? new Date().toISOString() };
 }
 
 type Deferred<T> = PromiseWithResolvers<T>;

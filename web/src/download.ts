@@ -29,7 +29,18 @@ export function downloadManifest(folder: string | URL): Promise<Uint8Array> {
 }
 
 export async function readManifest(folder: string | URL): Promise<Manifest> {
-  return new Response((await downloadManifest(folder)) as BodyInit).json().catch((error) => {
+  return parseManifest(folder, await downloadManifest(folder));
+}
+
+export function parseManifest(folder: string | URL, bytes: Uint8Array): Manifest {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch (error) {
     throw new Error(`${folder}manifest.json is damaged (${messageOf(error)})`);
-  });
+  }
+}
+
+/** The name of a bundle's worker. Those of earlier workers follow it, and lead to it. */
+export function workerOf({ site }: Manifest): string | undefined {
+  return site?.find((name) => /^worker-\w+\.js$/.test(name));
 }

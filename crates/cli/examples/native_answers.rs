@@ -7,8 +7,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use dejabug_core::Detector;
 use dejabug_core::bundle::Manifest;
-use dejabug_core::{Detector, Draft};
+use dejabug_report::Draft;
 use pollster::block_on;
 
 fn main() -> Result<()> {
@@ -20,7 +21,12 @@ fn main() -> Result<()> {
         |name: &str| fs::copy(bundle.join(name), out.join(name)).and_then(|_| fs::read(out.join(name)));
 
     let manifest = Manifest::parse(&copy(Manifest::NAME)?)?;
-    let mut detector = Detector::open(&manifest, &copy(&manifest.model)?, &copy(&manifest.ledger)?)?;
+    let mut detector = Detector::open(
+        &manifest,
+        &copy(&manifest.model)?,
+        &copy(&manifest.words)?,
+        &copy(&manifest.ledger)?,
+    )?;
     for segment in &manifest.segments {
         detector.add_segment(&copy(segment)?)?;
     }
@@ -40,7 +46,7 @@ fn main() -> Result<()> {
     let mut answers = Vec::new();
     for draft in drafts {
         let result = block_on(detector.check(&draft))?;
-        let inspection = block_on(detector.model().reader.inspect(&draft, &result.matches[0].report.title))?;
+        let inspection = block_on(detector.model().encoder.inspect(&draft, &result.matches[0].report.title))?;
         answers.push((draft, result, inspection));
     }
     Ok(fs::write(out.join("answers.json"), serde_json::to_vec(&answers)?)?)

@@ -1,12 +1,11 @@
-//! Reading exports by the command line's options, and by those that a bundle remembers.
+//! Reading exports by the command line's options.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use dejabug_core::bundle::ExportSettings;
-use dejabug_trackers::{Export, Mapping, Options, oldest_first};
+use dejabug_store::Omitted;
+use dejabug_trackers::{Export, Options, oldest_first};
 
-use crate::arguments::Exports;
 use crate::terminal::note;
 
 /// Reads exports, with their reports oldest first, and says what they held.
@@ -21,38 +20,21 @@ pub fn read_history(paths: &[PathBuf], options: &Options) -> Result<Export> {
     read(paths, options).inspect(|export| export.summary.advice().into_iter().for_each(note))
 }
 
-impl From<&Exports> for Options {
-    fn from(Exports { map, url, dates, private_repository, .. }: &Exports) -> Self {
-        Self {
-            mappings: map.clone(),
-            url: url.clone(),
-            dates: *dates,
-            private_repository: *private_repository,
-            output: None,
-        }
+/// Says which of their reports the bundle did not take.
+pub fn explain(Omitted { outdated, still_withheld, over_budget }: Omitted) {
+    if outdated > 0 {
+        note(format_args!("Ignored {outdated} of which the bundle knows something newer."));
     }
-}
-
-/// The given options, and the bundle's where none is given. Forgetting `--map private=` once would
-/// otherwise publish what training withheld.
-pub fn with_remembered(mut given: Options, remembered: &ExportSettings) -> Options {
-    let mut mappings: Vec<Mapping> = remembered.map.iter().filter_map(|it| it.parse().ok()).collect();
-    mappings.retain(|old| !given.mappings.iter().any(|new| new.rivals(old)));
-    mappings.iter_mut().for_each(|it| it.is_remembered = true);
-    given.mappings.extend(mappings);
-    Options {
-        url: given.url.or_else(|| remembered.url.clone()),
-        dates: given.dates.or_else(|| remembered.dates.as_ref()?.parse().ok()),
-        private_repository: given.private_repository || remembered.private_repository,
-        ..given
+    if still_withheld > 0 {
+        note(format_args!(
+            "Still withheld: {still_withheld}. A report that was private or gone comes back only from a newer \
+             export that shows it as public, by the field that withheld it."
+        ));
     }
-}
-
-pub fn to_remember(options: &Options) -> ExportSettings {
-    ExportSettings {
-        map: options.mappings.iter().map(Mapping::to_string).collect(),
-        url: options.url.clone(),
-        dates: options.dates.map(|order| order.to_string()),
-        private_repository: options.private_repository,
+    if over_budget > 0 {
+        note(format_args!(
+            "Left out {over_budget} older reports, so that the index fits its budget. It favours the open, \
+             the lately active and the often duplicated; --budget makes more room."
+        ));
     }
 }

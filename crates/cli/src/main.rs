@@ -3,11 +3,9 @@
 mod arguments;
 mod commands;
 mod exports;
-mod folder;
 mod progress;
 mod site;
 mod terminal;
-mod training;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

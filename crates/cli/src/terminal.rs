@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::io::{Write, stderr};
 
-use dejabug_core::Status;
+use dejabug_report::Status;
 
 /// Text from reports and files, made safe to print: nothing in it moves the cursor, changes a
 /// colour or turns the line around.
@@ -15,7 +15,18 @@ pub fn note(message: impl Display) {
     writeln!(stderr(), "{message}").ok();
 }
 
+/// Tells the user why nothing happens.
+pub fn note_waiting() {
+    note("Waiting for another dejabug that is writing this bundle.");
+}
+
+/// The width of a column of ids. A longer one pushes its own row aside, and not all.
+pub fn id_width<'a>(ids: impl Iterator<Item = &'a String>) -> usize {
+    const WIDEST: usize = 40;
+    ids.map(|id| id.chars().count()).max().unwrap_or(0).min(WIDEST)
+}
+
 /// Such as ` (fixed)`.
 pub fn status_suffix(status: Option<Status>) -> String {
-    status.map_or(String::new(), |status| format!(" ({})", status.name()))
+    status.map_or(String::new(), |status| format!(" ({status})"))
 }

@@ -3,7 +3,8 @@
 
 use serde::Serialize;
 
-use crate::index::{Index, WIDTH, dot, mean_direction};
+use crate::index::{Index, dot, mean_direction};
+use crate::network::WIDTH;
 
 /// Reports of a topic that give its directions. More would not turn them.
 const SAMPLE: usize = 300;
@@ -23,6 +24,7 @@ pub struct Atlas {
 /// A disc.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[allow(missing_docs, reason = "they are a disc's")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Island {
     pub x: f32,
     pub y: f32,
@@ -73,11 +75,11 @@ fn arrange(centres: &[Vec<f32>], radii: impl Iterator<Item = f32>) -> Vec<Island
     let strongest = pairs.iter().fold(f32::MIN_POSITIVE, |strongest, pair| strongest.max(pair.2));
     for round in 0..ROUNDS {
         let cooling = (1.0 - round as f32 / (0.8 * ROUNDS as f32)).max(0.0);
-        for &(a, b, likeness) in &pairs {
+        for &(a, b, similarity) in &pairs {
             let (x, y) = (islands[b].x - islands[a].x, islands[b].y - islands[a].y);
             let distance = x.hypot(y).max(1e-6);
             let gap = distance - islands[a].radius - islands[b].radius - STRAIT;
-            let step = gap / distance * if gap < 0.0 { 0.5 } else { 0.3 * cooling * likeness / strongest };
+            let step = gap / distance * if gap < 0.0 { 0.5 } else { 0.3 * cooling * similarity / strongest };
             // The map is wider than it is high, as a screen is.
             let across = if gap < 0.0 { 1.0 } else { 0.3 };
             (islands[a].x, islands[a].y) = (islands[a].x + across * step * x, islands[a].y + step * y);

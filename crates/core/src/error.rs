@@ -1,7 +1,5 @@
 use std::fmt::Display;
 
-use crate::bundle::FORMAT;
-
 /// Why a bundle could not be opened, or a draft not checked.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
@@ -9,8 +7,16 @@ pub enum Error {
     #[error("{file} is damaged ({cause}); copy the whole bundle again, or rebuild it with `dejabug train`")]
     Damaged { file: String, cause: String },
 
-    #[error("the bundle has format {found}, and this dejabug reads up to {FORMAT}; upgrade dejabug")]
-    NewerFormat { found: u32 },
+    #[error("the bundle has format {found}, and this dejabug reads up to {newest}; upgrade dejabug")]
+    NewerFormat { found: u32, newest: u32 },
+
+    #[error(
+        "the bundle has the older format {found}; run `dejabug update` on it, or load its own dejabug.js"
+    )]
+    OlderFormat { found: u32 },
+
+    #[error("the ranker was fitted on other features than this dejabug's, such as {0}; run `dejabug train`")]
+    OtherFeatures(String),
 
     #[error("the bundle is complete, and has no further segment")]
     NoSegmentMissing,
@@ -29,7 +35,8 @@ pub enum Error {
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    pub(crate) fn damaged(file: &str, cause: impl Display) -> Self {
+    /// The error for a file that cannot be read as what it should be.
+    pub fn damaged(file: &str, cause: impl Display) -> Self {
         Self::Damaged { file: file.to_owned(), cause: cause.to_string() }
     }
 

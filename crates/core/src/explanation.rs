@@ -1,10 +1,11 @@
 //! The network's attention, from tokens back to the words that a person can read.
 
+use dejabug_report::Draft;
 use serde::{Deserialize, Serialize};
 
-use crate::model::Reader;
+use crate::Result;
+use crate::encoder::Encoder;
 use crate::text::content_words;
-use crate::{Draft, Result};
 
 /// Words that are given as the reason for a match.
 const MOST_MATCHED: usize = 4;
@@ -13,6 +14,7 @@ const FAINTEST_MATCHED: f32 = 0.1;
 
 /// How the network reads two titles side by side.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Explanation {
     /// The words of each title.
     pub titles: [Vec<AttendedWord>; 2],
@@ -22,6 +24,7 @@ pub struct Explanation {
 
 /// A word of a title. Each attention sums to one over the title.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct AttendedWord {
     /// As it was written.
     pub word: String,
@@ -31,7 +34,7 @@ pub struct AttendedWord {
     pub conditional_attention: f32,
 }
 
-impl Reader {
+impl Encoder {
     /// Draws both attentions over the words of two titles.
     pub async fn explain(&self, titles: [&str; 2]) -> Result<Explanation> {
         let titles = titles.map(|title| self.clean(&Draft::new(title, "")).title);
@@ -50,6 +53,9 @@ impl Reader {
 
     /// The words of a title with the most evidence, which is given by token, in the title's order.
     pub(crate) fn matched_words(&self, title: &str, evidence: &[f32]) -> Result<Vec<String>> {
+        if evidence.is_empty() {
+            return Ok(Vec::new());
+        }
         let words =
             self.by_word(title, evidence)?.into_iter().filter(|(word, _)| !content_words(word).is_empty());
         let mut words: Vec<(usize, (&str, f32))> = words.enumerate().collect();

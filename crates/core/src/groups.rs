@@ -1,7 +1,7 @@
+use dejabug_report::{Report, Status};
 use rustc_hash::FxHashMap;
 
 use crate::ledger::{Ledger, Target};
-use crate::{Report, Status};
 
 /// Which reports duplicate each other. A report is named by its position in the history, oldest
 /// first.

@@ -1,27 +1,36 @@
 //! What can change about a report after it is filed, kept apart so that segments need not.
 
+use std::ops::Range;
+
+use dejabug_report::{Report, Status, id_hash};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::{Report, Status};
 
 /// The states and links of a bundle's reports, by position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
     /// One for each report.
     pub statuses: Vec<Option<Status>>,
-    /// A duplicate, and what it duplicates.
-    pub(crate) links: Vec<(usize, Target)>,
+    /// A duplicate and what it duplicates, in the order of the duplicates.
+    pub links: Vec<(usize, Target)>,
     /// How the reports differ from those that the model was trained on.
     pub drift: Drift,
 }
 
-/// The other end of a link. An absent report may be private, so its id is kept only as a hash.
+/// The other end of a link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Target {
+pub enum Target {
+    /// The report at this position.
     Present(usize),
+    /// One that the bundle lacks. It may be private, so its id is kept only as a hash.
     Absent(u64),
+}
+
+impl Target {
+    /// The report with this hashed id, given how to find its position.
+    pub fn of(id: u64, position: impl Fn(u64) -> Option<usize>) -> Self {
+        position(id).map_or(Self::Absent(id), Self::Present)
+    }
 }
 
 /// Counts by which an update tells when training again would help.
@@ -31,84 +40,93 @@ pub struct Drift {
     pub trained_reports: usize,
     /// Their links.
     pub trained_links: usize,
-    /// Reports that training left out of the index, for its budget.
-    pub left_out: usize,
     /// Reports added since.
     pub added: usize,
-    /// Reports removed since, of which the model may keep traces.
-    pub removed: usize,
 }
 
-/// What triagers made of one report.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Triage {
-    /// Where they left it.
-    pub status: Option<Status>,
-    /// The hashed ids of the reports that it duplicates.
-    duplicate_of: Vec<u64>,
-}
-
-impl Triage {
-    /// The same links with another status.
-    pub fn with_status(&self, status: Option<Status>) -> Self {
-        Self { status, ..self.clone() }
-    }
-}
-
-impl From<&Report> for Triage {
-    fn from(report: &Report) -> Self {
-        Self { status: report.status, duplicate_of: report.duplicate_of.iter().map(|id| hash(id)).collect() }
-    }
-}
+/// The growth in reports from which the vocabulary, the template and the topics are out of date.
+const STALE_GROWTH: f64 = 0.25;
+/// New links that are worth learning from: this many, and half as many as were known.
+const FEWEST_NEW_LINKS: usize = 50;
 
 impl Ledger {
-    /// From the id and the triage of each report, oldest first.
-    pub fn new(ids: &[&str], triage: &[Triage], drift: Drift) -> Self {
-        let position_of: FxHashMap<u64, usize> = ids.iter().map(|id| hash(id)).zip(0..).collect();
-        let target = |id: &u64| position_of.get(id).map_or(Target::Absent(*id), |&at| Target::Present(at));
-        let links = triage
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| it.duplicate_of.iter().map(move |id| (at, target(id))));
-        Self { statuses: triage.iter().map(|it| it.status).collect(), links: links.collect(), drift }
-    }
-
     /// The ledger of the reports that a model is trained on.
     pub fn of(reports: &[Report]) -> Self {
-        let (ids, triage): (Vec<&str>, Vec<Triage>) =
-            reports.iter().map(|it| (it.id.as_str(), it.into())).unzip();
-        let trained_links = triage.iter().map(|it| it.duplicate_of.len()).sum();
-        Self::new(&ids, &triage, Drift { trained_reports: reports.len(), trained_links, ..Drift::default() })
-    }
-
-    /// The reverse of [`Self::new`].
-    pub fn triage(&self, ids: &[&str]) -> Vec<Triage> {
-        let mut triage: Vec<Triage> =
-            self.statuses.iter().map(|&status| Triage { status, duplicate_of: Vec::new() }).collect();
-        for &(at, target) in &self.links {
-            triage[at].duplicate_of.push(match target {
-                Target::Present(other) => hash(ids[other]),
-                Target::Absent(id) => id,
-            });
+        let positions: FxHashMap<u64, usize> = reports.iter().map(|it| id_hash(&it.id)).zip(0..).collect();
+        let target = |id: &String| Target::of(id_hash(id), |id| positions.get(&id).copied());
+        let links: Vec<_> = (reports.iter().enumerate())
+            .flat_map(|(at, report)| report.duplicate_of.iter().map(move |id| (at, target(id))))
+            .collect();
+        Self {
+            statuses: reports.iter().map(|report| report.status).collect(),
+            drift: Drift { trained_reports: reports.len(), trained_links: links.len(), added: 0 },
+            links,
         }
-        triage
     }
 
-    /// How many links it has.
-    pub fn link_count(&self) -> usize {
-        self.links.len()
+    /// Whether training again would find more duplicates.
+    pub fn is_model_stale(&self) -> bool {
+        let Drift { trained_reports, trained_links, added } = self.drift;
+        added as f64 >= STALE_GROWTH * trained_reports as f64
+            || self.links.len() >= trained_links + FEWEST_NEW_LINKS.max(trained_links / 2)
+    }
+
+    /// What the report at a position duplicates.
+    pub fn links_of(&self, at: usize) -> impl Iterator<Item = Target> {
+        self.links[self.places_of(at)].iter().map(|link| link.1)
+    }
+
+    fn places_of(&self, at: usize) -> Range<usize> {
+        self.links.partition_point(|it| it.0 < at)..self.links.partition_point(|it| it.0 <= at)
+    }
+
+    /// Replaces a report's links by those to these hashed ids, and says whether that changed them.
+    pub(crate) fn set_links(
+        &mut self,
+        at: usize,
+        ids: &[u64],
+        position: impl Fn(u64) -> Option<usize>,
+    ) -> bool {
+        let own = self.places_of(at);
+        let links: Vec<_> = ids.iter().map(|&id| (at, Target::of(id, &position))).collect();
+        let is_changed = self.links[own.clone()] != links;
+        if is_changed {
+            self.links.splice(own, links);
+        }
+        is_changed
+    }
+
+    /// Points links at the reports that were absent and no longer are, and says whether there were any.
+    pub(crate) fn resolve_links(&mut self, position: impl Fn(u64) -> Option<usize>) -> bool {
+        let mut is_changed = false;
+        for (_, target) in &mut self.links {
+            if let Target::Absent(id) = *target
+                && let Some(at) = position(id)
+            {
+                (*target, is_changed) = (Target::Present(at), true);
+            }
+        }
+        is_changed
+    }
+
+    /// Keeps the reports at these positions, in this order. `ids` has every report's hashed id.
+    pub(crate) fn reorder(&mut self, kept: &[usize], ids: &[u64]) {
+        let mut moved_to = vec![None; ids.len()];
+        kept.iter().enumerate().for_each(|(new, &old)| moved_to[old] = Some(new));
+        let moved = |&(at, target): &(usize, Target)| match target {
+            Target::Present(other) => Some((moved_to[at]?, Target::of(ids[other], |_| moved_to[other]))),
+            absent => Some((moved_to[at]?, absent)),
+        };
+        self.links = self.links.iter().filter_map(moved).collect();
+        self.links.sort_by_key(|link| link.0);
+        self.statuses = kept.iter().map(|&at| self.statuses[at]).collect();
     }
 
     /// Whether every link is between reports that it has.
-    pub(crate) fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         let has = |at: usize| at < self.statuses.len();
         self.links
             .iter()
             .all(|&(at, target)| has(at) && !matches!(target, Target::Present(other) if !has(other)))
     }
-}
-
-/// What stands for the id of a report that may be private.
-pub fn hash(id: &str) -> u64 {
-    xxh3_64(id.as_bytes())
 }

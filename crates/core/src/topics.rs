@@ -1,8 +1,7 @@
 //! The topics of a tracker: clusters of its reports, named by their words.
 
-use serde::{Deserialize, Serialize};
-
-use crate::index::{PackedVector, WIDTH, dot, mean_direction};
+use crate::encoder::Query;
+use crate::index::dot;
 
 /// Words that make a topic's name.
 const WORDS_IN_NAME: usize = 3;
@@ -11,7 +10,7 @@ const WORDS_IN_NAME: usize = 3;
 const DRAFT_ALLOWANCE: f32 = 0.75;
 
 /// One cluster of reports.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Topic {
     /// The words that set its titles apart, most telling first.
     pub words: Vec<String>,
@@ -22,41 +21,21 @@ pub struct Topic {
 }
 
 impl Topic {
-    /// Its first words, such as `ajax, request, json`.
-    pub fn name(&self) -> String {
+    /// Its first words, such as `ajax, request, json`, or its number once it has lost them all.
+    pub fn name(&self, number: usize) -> String {
+        if self.words.is_empty() {
+            return format!("topic {number}");
+        }
         self.words[..self.words.len().min(WORDS_IN_NAME)].join(", ")
     }
 }
 
-/// The number of a draft's topic, given the vectors of its matches, if it is near enough to any.
-pub fn fitting<'a>(
-    topics: &[Topic],
-    vector: &[f32],
-    matches: impl Iterator<Item = &'a PackedVector>,
-) -> Option<usize> {
-    let centroids = || topics.iter().map(|topic| &topic.centroid[..]);
-    let (number, cosine) = nearest(centroids(), vector)?;
-    let (best, _) = nearest(centroids(), &among(vector, matches))?;
-    (cosine >= DRAFT_ALLOWANCE * topics[number].reach).then_some(best)
-}
-
-/// A topic vector drawn towards the reports like it, each as far as it is alike. What they have in
-/// common is the topic, and the rest is each one's own bug.
-pub fn among<'a>(vector: &[f32], neighbours: impl Iterator<Item = &'a PackedVector>) -> Vec<f32> {
-    let (text, theta) = vector.split_at(WIDTH);
-    let weighted = neighbours.map(PackedVector::direction).map(|it| {
-        let weight = dot(&it, text).max(0.0);
-        it.map(|x| weight * x).to_vec()
-    });
-    let length = dot(text, text).sqrt();
-    let direction = mean_direction(weighted.chain([text.to_vec()]), WIDTH);
-    direction.into_iter().map(|x| length * x).chain(theta.iter().copied()).collect()
-}
-
-/// The number of the topic that a report with this unit vector is filed under. Unlike a draft, it
-/// always has one.
-pub fn nearest_topic(topics: &[Topic], vector: &[f32]) -> Option<u8> {
-    nearest(topics.iter().map(|topic| &topic.centroid[..]), vector)?.0.try_into().ok()
+/// The number of the topic of a text that has any words, and whether the text is within its reach. It
+/// depends on the text alone, so that a draft has the topic that it will be filed under.
+pub fn assign(topics: &[Topic], query: &Query) -> Option<(u8, bool)> {
+    let centroids = topics.iter().map(|topic| &topic.centroid[..]);
+    let (number, cosine) = nearest(centroids, &query.topic_vector).filter(|_| !query.terms.is_empty())?;
+    Some((number.try_into().ok()?, cosine >= DRAFT_ALLOWANCE * topics[number].reach))
 }
 
 /// The number of the unit centroid that is nearest to a unit vector, and their cosine.

@@ -8,7 +8,16 @@ use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
 use regex::Regex;
 
-use crate::DateOrder;
+/// Which of a date's first two numbers is the day.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+pub enum DateOrder {
+    /// 31/01/2024
+    #[strum(serialize = "dmy")]
+    DayFirst,
+    /// 01/31/2024
+    #[strum(serialize = "mdy")]
+    MonthFirst,
+}
 
 /// A date, which may read two ways.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// Why a file could not be read as reports.
+/// Why a file could not be read as reports, or written.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
@@ -11,7 +11,7 @@ pub enum Error {
     #[error("{file} holds no JSON, CSV or XML file; give the path of an export")]
     NoExports { file: String },
 
-    #[error("{file} is over {} GB; export the tracker in parts, and give them all", crate::LARGEST_FILE >> 30)]
+    #[error("{file} is over {} GB; export the tracker in parts, and give them all", crate::limits::LARGEST_FILE >> 30)]
     TooLarge { file: String },
 
     #[error("{file} is not UTF-8 text; save a workbook as CSV, and unpack what is compressed")]
@@ -24,6 +24,12 @@ pub enum Error {
         "{file} has {found} of the {pulled} reports that were pulled, as if it were cut short; pull it again"
     )]
     Incomplete { file: String, found: usize, pulled: usize },
+
+    #[error("{file} is not {kind}, and would be lost; name another file, or delete that one")]
+    Foreign { file: String, kind: &'static str },
+
+    #[error("cannot write {file}: {cause}; check that its folder exists and may be written to")]
+    Unwritable { file: String, cause: std::io::Error },
 
     #[error("{0}")]
     Unmapped(String),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use dejabug_core::{Report, Status};
+use dejabug_report::{Part, Report, Status};
 use regex::Regex;
 
 /// What a record says: that one report duplicates another. Either may be absent from the export.
@@ -58,6 +58,7 @@ pub fn settle(reports: &mut [Report], position_of: &HashMap<String, usize>, clai
             && settled.insert((duplicate, original))
         {
             reports[at].duplicate_of.push(original.clone());
+            reports[at].unknown.retain(|&part| part != Part::DuplicateOf);
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use pulldown_cmark::{Event, LinkType, Parser, Tag, TagEnd};
 use regex_automata::meta::Regex;
 
 use crate::node::{Name, Node};
@@ -31,16 +32,11 @@ enum Rule {
 }
 use Rule::*;
 
-const MARKDOWN: &[(&str, Rule)] = &[
-    (r"(?m)^ *(?:```+|~~~+)[^`\n]*$", Fence),
-    (r"`[^`\n]+`", Peel(1, 1)),
+/// The HTML within Markdown. Any other tag is likelier a type, as in `List<T>`.
+const MARKDOWN_HTML: &[(&str, Rule)] = &[
     (r"(?s)<!--.*?(?:-->|$)", Drop),
-    (r"!\[[^\]\n]*\]\([^)\n]*\)", Drop),
-    (r"\[[^\[\]\n]+\]\(https?:[^)\s]+\)", Link("](")),
     (r"<br ?/?>", Put("\n")),
     (r"</?(?:a|b|code|details|div|img|kbd|p|pre|sub|summary|sup|table|td|th|tr|video)(?: [^>\n]*)?/?>", Drop),
-    (r"(?m)^#{1,6} +", Drop),
-    (r"\*\*[^*\s][^*\n]*\*\*", Peel(2, 2)),
 ];
 
 const JIRA: &[(&str, Rule)] = &[
@@ -72,19 +68,49 @@ const HTML: &[(&str, Rule)] = &[
 impl Markup {
     pub fn to_text(self, marked: &str) -> Cow<'_, str> {
         static COMPILED: [LazyLock<Rules>; 4] = [
-            LazyLock::new(|| Rules::new(MARKDOWN)),
+            LazyLock::new(|| Rules::new(MARKDOWN_HTML)),
             LazyLock::new(|| Rules::new(JIRA)),
             LazyLock::new(|| Rules::new(TRAC)),
             LazyLock::new(|| Rules::new(HTML)),
         ];
         match self {
             Self::Plain => marked.into(),
-            Self::Markdown => COMPILED[0].apply(marked).into(),
+            Self::Markdown => markdown_text(marked, &COMPILED[0]).into(),
             Self::Jira => COMPILED[1].apply(marked).into(),
             Self::Trac => COMPILED[2].apply(marked).into(),
             Self::Html => htmlize::unescape(COMPILED[3].apply(marked)),
         }
     }
+}
+
+fn markdown_text(marked: &str, html: &Rules) -> String {
+    let (mut text, mut events) =
+        (String::with_capacity(marked.len()), Parser::new(marked).into_offset_iter());
+    let mut address = None;
+    while let Some((event, range)) = events.next() {
+        let source = &marked[range];
+        match event {
+            Event::Text(more) | Event::Code(more) => text.push_str(&more),
+            Event::InlineHtml(tag) => text.push_str(&html.apply(&tag)),
+            Event::Start(tag @ (Tag::Image { .. } | Tag::HtmlBlock)) => {
+                events.find(|(event, _)| *event == Event::End(tag.to_end()));
+                text.extend((tag == Tag::HtmlBlock).then(|| html.apply(source)));
+            }
+            Event::Start(Tag::Link { link_type: LinkType::Inline, dest_url, .. }) => address = Some(dest_url),
+            Event::End(TagEnd::Link) => {
+                text.extend(address.take().filter(|it| it.starts_with("http")).map(|it| format!(" {it}")));
+            }
+            // Such marks are mostly those of code that was pasted without a fence: `__init__`, `a*b*c`.
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => text.push_str(&source[..1]),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if source.starts_with('_') => {
+                text.push_str("__")
+            }
+            Event::Start(Tag::Strong | Tag::Link { .. }) | Event::End(TagEnd::Strong) => {}
+            _ if text.is_empty() || text.ends_with('\n') => {}
+            _ => text.push('\n'),
+        }
+    }
+    text
 }
 
 struct Rules(Regex, &'static [(&'static str, Rule)]);
@@ -138,8 +164,8 @@ mod tests {
         for (markup, marked, text) in [
             (
                 Markdown,
-                "## Steps<!-- be brief -->\n**Run** `a*b` on Vec<T> ![shot](s.png)\n```html\n<p>**x**<!--\n```\n[docs](https://example.org)",
-                "Steps\nRun a*b on Vec<T> \n\n<p>**x**<!--\n\ndocs https://example.org",
+                "## Steps<!-- be brief -->\n**Run** `a*b` on Vec<T> in __init__ ![shot](s.png)\n```html\n<p>**x**<!--\n```\n[docs](https://example.org)",
+                "Steps\nRun a*b on Vec<T> in __init__ \n<p>**x**<!--\ndocs https://example.org\n",
             ),
             (
                 Jira,

@@ -2,8 +2,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::dialect::Field;
-use crate::node::{Node, Path};
+use crate::DateOrder;
+use crate::field::Field;
+use crate::node::{Name, Node, Path};
 
 /// How to read exports.
 #[derive(Clone, Debug, Default)]
@@ -20,30 +21,10 @@ pub struct Options {
     pub output: Option<PathBuf>,
 }
 
-/// Which of a date's first two numbers is the day.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum DateOrder {
-    /// 31/01/2024
-    DayFirst,
-    /// 01/31/2024
-    MonthFirst,
-}
-
-impl fmt::Display for DateOrder {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(if *self == Self::DayFirst { "dmy" } else { "mdy" })
-    }
-}
-
-impl FromStr for DateOrder {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "dmy" => Ok(Self::DayFirst),
-            "mdy" => Ok(Self::MonthFirst),
-            _ => Err("write dmy for the day first, or mdy for the month first"),
-        }
+impl Options {
+    /// The mappings that say which reports are private.
+    pub fn privacy_rules(&self) -> impl Iterator<Item = &Mapping> {
+        self.mappings.iter().filter(|it| it.privacy_rule().is_some())
     }
 }
 
@@ -57,9 +38,19 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    /// Whether both are for the same field.
-    pub fn rivals(&self, other: &Self) -> bool {
-        self.field == other.field
+    /// Whether it takes the place of `other`. Rules for privacy add up, so only one for the same name does.
+    pub fn replaces(&self, other: &Self) -> bool {
+        self.field == other.field && (self.field != Field::Private || other.is_privacy_rule(&self.name))
+    }
+
+    /// The name of its field, if it says which reports are private.
+    pub fn privacy_rule(&self) -> Option<&str> {
+        Some(&*self.name).filter(|name| self.field == Field::Private && !name.is_empty())
+    }
+
+    /// Whether it is the privacy rule with this name, however that is spelled.
+    pub fn is_privacy_rule(&self, name: &str) -> bool {
+        self.privacy_rule().is_some_and(|own| Name::of(own) == Name::of(name))
     }
 
     /// A column's name may have dots of its own, and in JSON they lead inwards.
@@ -68,46 +59,47 @@ impl Mapping {
         (!self.name.is_empty()).then(|| Path::child(&self.name)).into_iter().chain(nested)
     }
 
-    pub(crate) fn is_in(&self, record: &Node) -> bool {
+    pub(crate) fn find<'n, 'a>(&self, record: &'n Node<'a>) -> Vec<&'n Node<'a>> {
         let mut found = Vec::new();
         self.paths().for_each(|path| path.follow(record, &mut found));
-        self.name.is_empty() || !found.is_empty()
+        found
+    }
+
+    pub(crate) fn is_in(&self, record: &Node) -> bool {
+        self.name.is_empty() || !self.find(record).is_empty()
     }
 
     pub(crate) fn complaint(&self) -> String {
-        format!("there is no field {:?} for --map {self}; check its spelling, or export it too", self.name)
+        let advice = match self.privacy_rule() {
+            Some(name) if self.is_remembered => {
+                format!("export it too, or take the rule back with --forget-private {name:?}")
+            }
+            _ => "check its spelling, or export it too".to_owned(),
+        };
+        format!("there is no field {:?} for --map {self}; {advice}", self.name)
     }
 }
 
 impl fmt::Display for Mapping {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}={}", MAPPABLE.iter().find(|it| it.1 == self.field).map_or("", |it| it.0), self.name)
+        write!(out, "{}={}", self.field, self.name)
     }
 }
-
-const MAPPABLE: [(&str, Field); 10] = [
-    ("id", Field::Id),
-    ("title", Field::Title),
-    ("body", Field::Body),
-    ("created", Field::Created),
-    ("status", Field::State),
-    ("resolution", Field::Resolution),
-    ("duplicate_of", Field::DuplicateOf),
-    ("labels", Field::Labels),
-    ("url", Field::Url),
-    ("private", Field::Private),
-];
 
 impl FromStr for Mapping {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let mapping = text.split_once('=').and_then(|(field, name)| {
-            let &(_, field) = MAPPABLE.iter().find(|known| field.eq_ignore_ascii_case(known.0))?;
+            let field =
+                Field::MAPPABLE.into_iter().find(|known| field.eq_ignore_ascii_case(&known.to_string()))?;
             Some(Self { field, name: name.to_owned(), is_remembered: false })
         });
         mapping.ok_or_else(|| {
-            format!("write FIELD=NAME, where FIELD is one of {}", MAPPABLE.map(|it| it.0).join(", "))
+            format!(
+                "write FIELD=NAME, where FIELD is one of {}",
+                Field::MAPPABLE.map(|it| it.to_string()).join(", ")
+            )
         })
     }
 }

@@ -1,32 +1,29 @@
-//! Writes dejabug's own export: JSON Lines, a report a line. [`crate::read`] reads it as any other.
+//! dejabug's own export: JSON Lines, a report a line. It is read as any other, apart from its notes.
 
-use std::fs::File;
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
-use dejabug_core::Report;
+use dejabug_report::Report;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-/// What a file says of itself, in fields of its first report, so that every line is still a report.
-#[derive(Clone, Debug, Default, Serialize)]
+use crate::node::{Name, Node};
+use crate::{Rule, Withholding};
+
+/// What a file says of itself, in fields of its first line.
+#[derive(Clone, Debug, Default)]
 pub struct Notes {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pulled: Option<Pulled>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    withheld: Vec<String>,
+    /// Only a pull leaves this.
+    pub pulled: Option<Pulled>,
+    /// The private reports that were left out, so that an update can remove them.
+    pub withheld: BTreeMap<u64, Withholding>,
+    /// Whether its export said that there are more reports.
+    pub is_partial: bool,
 }
 
-impl Notes {
-    /// `withheld` has the hashed ids of the private reports that were left out, so that an update can
-    /// remove them.
-    pub fn new(pulled: Option<Pulled>, withheld: impl IntoIterator<Item = u64>) -> Self {
-        Self { pulled, withheld: withheld.into_iter().map(|hash| format!("{hash:x}")).collect() }
-    }
-}
-
-/// What a pull notes. The next pull goes on from it, and an update
-/// knows by it that a report which the file lacks is gone from the tracker.
+/// What a pull notes. The next pull goes on from it, and an update knows by it that a report which
+/// the file lacks is gone from that address.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pulled {
     /// The tracker's address.
@@ -37,35 +34,78 @@ pub struct Pulled {
     pub reports: usize,
 }
 
-/// Writes reports to a stream.
-pub fn write(out: impl Write, reports: &[Report], mut notes: Notes) -> io::Result<()> {
+impl Notes {
+    /// The notes among a record's fields.
+    pub(crate) fn read(record: &Node) -> Self {
+        let texts = |name| record.all(Name::of(name)).map(|it| it.text.trim());
+        let pulled = record.all(Name::of("pulled")).find_map(|it| {
+            let reports = it.text_of(&["reports"])?.parse().ok()?;
+            let at = it.text_of(&["at"]).and_then(|at| at.parse().ok()).unwrap_or_default();
+            Some(Pulled { from: it.text_of(&["from"]).unwrap_or_default().to_owned(), at, reports })
+        });
+        let as_of = record.text_of(&["withheld_at"]).and_then(|it| it.parse().ok());
+        let rule = |name: &str| match name.parse() {
+            Ok(Rule::Mapped(_)) | Err(_) => Rule::Marked,
+            Ok(rule) => rule,
+        };
+        let withheld = texts("withheld").zip(texts("withheld_by").chain(std::iter::repeat("tracker")));
+        let withholding = |(id, rules): (&str, &str)| {
+            Some((
+                u64::from_str_radix(id, 16).ok()?,
+                Withholding { rules: rules.split(' ').map(rule).collect(), as_of },
+            ))
+        };
+        Self {
+            pulled,
+            withheld: withheld.filter_map(withholding).collect(),
+            is_partial: record.text_of(&["partial_export"]) == Some("true"),
+        }
+    }
+
+    fn fields(self) -> Map<String, Value> {
+        let rules = |it: &Withholding| Vec::from_iter(it.rules.iter().map(<&str>::from)).join(" ");
+        let times: Option<Vec<Timestamp>> = self.withheld.values().map(|it| it.as_of).collect();
+        let fields = [
+            ("pulled", serde_json::json!(self.pulled)),
+            ("withheld", self.withheld.keys().map(|id| format!("{id:x}")).collect()),
+            ("withheld_by", self.withheld.values().map(rules).collect()),
+            ("withheld_at", serde_json::json!(times.and_then(|it| it.into_iter().max()))),
+            ("partial_export", self.is_partial.then_some(true).into()),
+        ];
+        let has_value =
+            |(_, value): &(_, Value)| !value.is_null() && value.as_array().is_none_or(|it| !it.is_empty());
+        fields.into_iter().filter(has_value).map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}
+
+/// Writes reports to a stream. Without any, the notes have a line of their own.
+pub fn write(out: impl Write, reports: &[Report], notes: Notes) -> io::Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         #[serde(flatten)]
         report: Option<&'a Report>,
         #[serde(flatten)]
-        notes: Notes,
+        notes: Map<String, Value>,
     }
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    let is_only_notes = reports.is_empty() && !notes.withheld.is_empty();
+    let (mut out, mut notes) = (BufWriter::with_capacity(1 << 16, out), notes.fields());
+    let is_only_notes = reports.is_empty() && !notes.is_empty();
     for report in reports.iter().map(Some).chain(is_only_notes.then_some(None)) {
-        serde_json::to_writer(&mut out, &Line { report, notes: std::mem::take(&mut notes) })?;
+        // The mapped fields are not written, so their verdict is.
+        let cleared = report
+            .filter(|it| it.passes_mapped_rules)
+            .map(|it| Report { private: Some(false), ..it.clone() });
+        let line = Line { report: cleared.as_ref().or(report), notes: std::mem::take(&mut notes) };
+        serde_json::to_writer(&mut out, &line)?;
         out.write_all(b"\n")?;
     }
     out.flush()
 }
 
-/// Writes a file in one step, so that a failure leaves an earlier one whole.
-pub fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    // Renaming over a device or a pipe would put a file in its place.
-    if path.metadata().is_ok_and(|it| !it.is_file()) {
-        return write(&File::create(path)?);
-    }
-    let folder = path.parent().unwrap_or(path);
-    // Created as any other file is, since a web server could not read a private temporary one.
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    write(draft.as_file())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
+/// Whether a file with this first line was written by `import`, which leaves none of these fields out.
+pub fn is_imported(first_line: &[u8]) -> bool {
+    const FIELDS: [&str; 8] = ["id", "title", "body", "created", "status", "duplicate_of", "labels", "url"];
+    serde_json::from_slice::<Map<String, Value>>(first_line).is_ok_and(|line| {
+        let is_only_notes = line.contains_key("withheld") && !line.contains_key("title");
+        (is_only_notes || FIELDS.iter().all(|&name| line.contains_key(name))) && !line.contains_key("pulled")
+    })
 }

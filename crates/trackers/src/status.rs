@@ -1,6 +1,6 @@
 //! From the many ways in which trackers say where a report stands to the four statuses.
 
-use dejabug_core::Status;
+use dejabug_report::Status;
 
 /// States and resolutions that mean the same everywhere, in lower case and with letters only.
 /// GitHub's `completed` is merely closed, since that is its default and proves no fix.
@@ -78,4 +78,10 @@ impl Signs<'_> {
 pub fn meaning(word: &str) -> Option<Status> {
     let word = word.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     MEANINGS.iter().find(|(_, words)| words.contains(&word.as_str())).map(|it| it.0)
+}
+
+/// Whether a value sets a flag. Any but these does, since a security level or a group has any name.
+pub fn is_yes(word: &str) -> bool {
+    const NOES: [&str; 10] = ["", "false", "no", "n", "0", "0.0", "public", "everyone", "all", "external"];
+    !NOES.iter().any(|no| word.eq_ignore_ascii_case(no))
 }

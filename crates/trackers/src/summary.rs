@@ -33,6 +33,8 @@ pub struct Summary {
     pub numbered: usize,
     /// Reports that had the id of another with a different title, and got their row added to it.
     pub renamed: usize,
+    /// Dates that were in the future, and count as unknown.
+    pub dates_in_future: usize,
     /// How to get an export that has links.
     pub(crate) for_links: &'static str,
 }
@@ -77,6 +79,9 @@ impl fmt::Display for Summary {
                 "\nKept {} with the id of another, under that id and its row.",
                 counted(self.renamed, "report")
             )?;
+        }
+        if self.dates_in_future > 0 {
+            write!(out, "\nIgnored {} in the future.", counted(self.dates_in_future, "date"))?;
         }
         if self.numbered > 0 {
             write!(

@@ -4,7 +4,7 @@
 
 use std::error::Error;
 
-use dejabug_trainer::{Options, Teacher, ranking};
+use dejabug_trainer::{Options, Teacher, fit_default_ranker};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -14,5 +14,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         .map(|file| dejabug_trackers::read(&[file], &Default::default()).map(|it| it.reports))
         .collect::<Result<Vec<_>, _>>()?;
     let options = Options { teacher: Some(Teacher::DEFAULT.to_owned()), ..Options::default() };
-    Ok(std::fs::write(out, ranking::fit_default(&trackers, &options, &())?)?)
+    Ok(std::fs::write(out, fit_default_ranker(&trackers, &options, &())?)?)
 }

@@ -1,17 +1,14 @@
 use std::path::PathBuf;
 
-use crate::FEWEST_REPORTS;
-use crate::fine_tuning::FEWEST_DUPLICATES;
-
 /// Why training failed.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(
-        "too few reports to train on: {found} with any words, and it takes {FEWEST_REPORTS}; \
+        "too few reports to train on: {found} with any words, and it takes {needed}; \
          export the closed reports too"
     )]
-    TooFewReports { found: usize },
+    TooFewReports { found: usize, needed: usize },
 
     #[error(
         "cannot get {name:?} from the model hub ({cause}); check the name and the network, \
@@ -26,13 +23,10 @@ pub enum Error {
     Encoder { name: String, option: &'static str, cause: String },
 
     #[error(
-        "a pair model learns from duplicate links, and it takes {FEWEST_DUPLICATES} where there are {found}; \
+        "a pair model learns from duplicate links, and it takes {needed} where there are {found}; \
          train without --pair-model, or --from a bundle that has one"
     )]
-    TooFewLinks { found: usize },
-
-    #[error("there are too few pairs of duplicates to train on some and test on others")]
-    TooFewPairs,
+    TooFewLinks { found: usize, needed: usize },
 
     #[error("the checkpoint {} cannot be used ({cause}); delete it, or name another folder", file.display())]
     Checkpoint { file: PathBuf, cause: String },
@@ -43,16 +37,14 @@ pub enum Error {
     )]
     NothingToReplay { replayed: usize },
 
-    #[error(
-        "the export {0}, so it seems to be of another tracker; if it is the right one, use `dejabug train`"
-    )]
-    AnotherTracker(String),
-
     #[error("the GPU cannot be used ({0}); train with --device cpu")]
     Gpu(String),
 
     #[error(transparent)]
     Core(#[from] dejabug_core::Error),
+
+    #[error(transparent)]
+    Store(#[from] dejabug_store::Error),
 }
 
 /// A result whose error is this crate's.

@@ -3,39 +3,38 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use burn::prelude::*;
-use dejabug_core::bundle;
 use dejabug_core::classifier::{Classifier, Design, PairNetwork};
 use dejabug_core::network::weights::values;
 use dejabug_core::rank::{Perceptron, SecondOpinion};
 use dejabug_core::transformer::Sequence;
 use rayon::prelude::*;
 
-use crate::pairs::Pair;
-use crate::study::{Checkpoint, Study};
-use crate::{Options, PairModel, Pretrained, Progress, Random, Result, losses};
+use crate::learner::{Checkpoint, TrainingLoop};
+use crate::pretrained::Pretrained;
+use crate::{Options, Pair, PairModel, Progress, Random, Result, losses};
 
 /// Duplicates that it takes to teach a new classifier anything, and to tell whether it is worth heeding.
 pub const FEWEST_DUPLICATES: usize = 20;
 
 const BATCH: usize = 32;
-/// The learning rate times the encoder's width: 5e-5 for BERT-base, as its authors advise.
+/// The learning rate times the encoder's width: 5e-5 for BERT-base, as its authors rerank.
 const RATE_BY_WIDTH: f64 = 0.04;
 /// Pairs that are judged at once.
 const JUDGED: usize = 16;
 
 /// A classifier in training.
 #[derive(Clone)]
-pub struct Tuning<'a> {
-    pub classifier: Classifier,
+pub struct FineTuning<'a> {
+    pub(crate) classifier: Classifier,
     /// How much an earlier bundle heeded it. For a new one that is not at all.
-    pub weigh: Perceptron,
+    pub(crate) weigh: Perceptron,
     /// Sums up where it started and all that it has been taught.
     lineage: DefaultHasher,
     options: &'a Options,
     progress: &'a dyn Progress,
 }
 
-impl<'a> Tuning<'a> {
+impl<'a> FineTuning<'a> {
     /// Starts from the encoder that the options name, or from their earlier bundle's classifier.
     pub fn start(options: &'a Options, progress: &'a dyn Progress) -> Result<Option<Self>> {
         let mut lineage = DefaultHasher::new();
@@ -51,8 +50,8 @@ impl<'a> Tuning<'a> {
                 (classifier, SecondOpinion::neutral())
             }
             (PairModel::Inherited, Some(earlier)) => {
-                let Some(opinion) = bundle::opinion::open(&earlier.opinion)? else { return Ok(None) };
-                earlier.manifest().opinion.hash(&mut lineage);
+                let Some(opinion) = earlier.second_opinion()? else { return Ok(None) };
+                earlier.opinion.iter().for_each(|file| file.name.hash(&mut lineage));
                 (opinion.classifier, opinion.weigh)
             }
             _ => return Ok(None),
@@ -76,7 +75,7 @@ impl<'a> Tuning<'a> {
         (tokens, pairs, passes, seed).hash(&mut self.lineage);
         let checkpoint =
             self.options.checkpoints.as_ref().map(|it| Checkpoint::new(it, &self.lineage.finish()));
-        let study = Study {
+        let training = TrainingLoop {
             stage: "Fine-tuning the pair model",
             rate: RATE_BY_WIDTH / self.classifier.config.width() as f64,
             batch: BATCH,
@@ -91,7 +90,7 @@ impl<'a> Tuning<'a> {
             losses::decision(log_odds, pairs.iter().map(|it| it.is_duplicate))
         };
         let length = |it: &Pair| tokens[it.p].len() + tokens[it.q].len();
-        self.classifier.network = study.run(self.classifier.network.clone(), pairs, length, loss)?;
+        self.classifier.network = training.run(self.classifier.network.clone(), pairs, length, loss)?;
         Ok(self)
     }
 

@@ -1,6 +1,5 @@
 //! Where training runs.
 
-use std::str::FromStr;
 use std::sync::LazyLock;
 
 use burn::prelude::*;
@@ -15,7 +14,8 @@ use crate::{Error, Result};
 const AGREEMENT: f32 = 0.999;
 
 /// The user's choice.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub enum Hardware {
     /// A pretrained encoder, whose large products are most of the work, runs on a discrete GPU if there
     /// is one that gives the CPU's numbers. The student's steps are thousands of small ones, and stay on the CPU.
@@ -25,19 +25,6 @@ pub enum Hardware {
     Cpu,
     /// Teacher and student on whatever adapter wgpu finds, even one in software.
     Gpu,
-}
-
-impl FromStr for Hardware {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "auto" => Ok(Self::Auto),
-            "cpu" => Ok(Self::Cpu),
-            "gpu" => Ok(Self::Gpu),
-            _ => Err("write auto, cpu or gpu"),
-        }
-    }
 }
 
 /// The GPU, and whether it is a discrete one. Burn lets it be set up only once.
@@ -76,7 +63,8 @@ impl Hardware {
         }
     }
 
-    pub(crate) fn for_student(self) -> Result<Device> {
+    /// Where a network that is trained from nothing runs.
+    pub fn for_student(self) -> Result<Device> {
         if self == Self::Gpu { Ok(GPU.clone().map_err(Error::Gpu)?.0) } else { Ok(Device::flex()) }
     }
 }

@@ -1,37 +1,42 @@
+use dejabug_core::Groups;
 use dejabug_core::text::{Bag, Template, Text};
-use dejabug_core::{Groups, Report, Status};
+use dejabug_report::{Report, Status};
 use rayon::prelude::*;
 
-use crate::{Error, FEWEST_REPORTS, Result};
+use crate::{Error, Result};
+
+/// The fewest reports that can be trained on.
+pub const FEWEST_REPORTS: usize = 20;
 
 /// The share of the duplicates, from the newest, whose links are kept from the network. The ranker is
 /// fitted on them: on links that the network had seen, it would learn to trust the network too much.
 const HELD_OUT_SHARE: f64 = 0.25;
-/// On a tracker with few links they are up to a half, to reach the number that sets the levels well.
+/// On a tracker with few links they are up to a half, to reach the number that sets the thresholds well.
 const FEWEST_HELD_OUT: usize = 400;
 
 /// A tracker's reports, cleaned and grouped. Everything is indexed by position, oldest first.
 pub struct History<'a> {
-    pub reports: &'a [Report],
-    pub template: Template,
+    pub(crate) reports: &'a [Report],
+    pub(crate) template: Template,
+    /// Their cleaned texts.
     pub texts: Vec<Text>,
-    pub terms: Vec<Bag>,
+    pub(crate) terms: Vec<Bag>,
+    /// What their links make of them.
     pub groups: Groups,
     /// The position of the first report whose links are kept from the network.
-    pub held_out: usize,
+    pub(crate) held_out: usize,
 }
 
 impl<'a> History<'a> {
+    /// Of reports that come oldest first.
     pub fn new(reports: &'a [Report]) -> Result<Self> {
         let template = Template::learn(reports.iter().map(|report| report.body.as_str()));
-        let texts: Vec<Text> = reports
-            .par_iter()
-            .map(|report| Text::clean(&report.title, &report.body, &template).titled())
-            .collect();
+        let texts: Vec<Text> =
+            reports.par_iter().map(|report| Text::clean(&report.title, &report.body, &template)).collect();
         let terms: Vec<Bag> = texts.par_iter().map(Bag::of).collect();
         let found = terms.iter().filter(|terms| !terms.is_empty()).count();
         if found < FEWEST_REPORTS {
-            return Err(Error::TooFewReports { found });
+            return Err(Error::TooFewReports { found, needed: FEWEST_REPORTS });
         }
 
         let mut history =
@@ -45,12 +50,12 @@ impl<'a> History<'a> {
     }
 
     /// The reports of the same group that came before the one at `position`.
-    pub fn earlier_duplicates(&self, position: usize) -> Vec<usize> {
+    pub(crate) fn earlier_duplicates(&self, position: usize) -> Vec<usize> {
         self.groups.members(&position).iter().copied().filter(|&other| other < position).collect()
     }
 
     /// Whether the bug was new. A duplicate of an unknown or later report is neither.
-    pub fn is_new(&self, position: usize) -> bool {
+    pub(crate) fn is_new(&self, position: usize) -> bool {
         let report = &self.reports[position];
         !self.groups.has_earlier(position)
             && report.duplicate_of.is_empty()

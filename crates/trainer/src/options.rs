@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use dejabug_core::bundle::Bundle;
 use dejabug_core::classifier::HeadKind;
+use dejabug_store::Bundle;
 
 use crate::{Hardware, Progress, Result, Teacher};
 
@@ -22,12 +22,11 @@ pub struct Options {
     pub hardware: Hardware,
     /// How many topics to look for. By default it follows the number of reports.
     pub topics: Option<usize>,
-    /// How many of the tracker's reports the [`budget`](crate::budget) left out.
-    pub left_out: usize,
 }
 
 impl Options {
-    pub(crate) fn load_teacher(&self, progress: &dyn Progress) -> Result<Option<Teacher>> {
+    /// The teacher, if one is named.
+    pub fn load_teacher(&self, progress: &dyn Progress) -> Result<Option<Teacher>> {
         self.teacher.as_ref().map(|name| Teacher::load(name, self.hardware, progress)).transpose()
     }
 }

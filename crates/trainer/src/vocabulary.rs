@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use dejabug_core::Error;
-use dejabug_core::text::{Text, Vocabulary, stem};
+use dejabug_core::text::{Text, Vocabulary, letter_runs, stem};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use unicode_script::{Script, UnicodeScript};
@@ -13,7 +13,7 @@ use unicode_script::{Script, UnicodeScript};
 use crate::Result;
 
 /// Tokens in a student's vocabulary. Their embeddings are most of the model's download.
-pub const SIZE: usize = 6144;
+pub(crate) const SIZE: usize = 6144;
 /// A bundle is public, so a word of the bodies becomes a token only if this many reports have it.
 const FEWEST_BODIES: usize = 5;
 
@@ -91,7 +91,7 @@ pub fn from_words(texts: &[Text]) -> Result<Vocabulary> {
 }
 
 /// The `tokenizer.json` that goes with a BERT's `vocab.txt`.
-pub fn of_bert(list: &str) -> String {
+pub(crate) fn of_bert(list: &str) -> String {
     let mut json = word_piece(list.lines().map(str::to_owned), true);
     // Only a cased model has a capital outside the brackets of its special tokens.
     if list.lines().any(|token| token == "The") {
@@ -103,7 +103,7 @@ pub fn of_bert(list: &str) -> String {
 }
 
 /// Reads any `tokenizer.json`.
-pub fn parse(json: &str) -> Result<Vocabulary, Error> {
+pub(crate) fn parse(json: &str) -> Result<Vocabulary, Error> {
     Vocabulary::from_json(tokenizers::canonicalize_str(json).map_err(|cause| Error::Tokenizer(cause.into()))?)
 }
 
@@ -132,10 +132,10 @@ fn word_piece(tokens: impl IntoIterator<Item = String>, strip_accents: bool) -> 
 /// The stems, endings and letters beyond ASCII that spell a text's words.
 fn pieces(text: &str) -> BTreeSet<String> {
     let mut pieces = BTreeSet::new();
-    for word in text.to_lowercase().split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-        let stem = stem(word).into_owned();
+    for word in letter_runs(text) {
+        let stem = stem(&word).into_owned();
         match word.strip_prefix(&stem) {
-            Some("") | None => pieces.extend([word.to_owned()]),
+            Some("") | None => pieces.extend([word.clone()]),
             Some(ending) => pieces.extend([format!("##{ending}"), stem]),
         }
         pieces

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use dejabug_core::{Detector, Device, Draft, Error, Result};
+use dejabug_core::{Detector, Device, Error, Result};
+use dejabug_report::Draft;
 
 /// How far a vector, an attention weight or a probability may be from the CPU's. Backends sum in
 /// different orders and round `exp` differently; a broken shader is off by far more.
-pub const TOLERANCE: f32 = 1e-3;
+const TOLERANCE: f32 = 1e-3;
 
 unsafe extern "C" {
     /// The linker's function that runs every static constructor.
@@ -35,7 +36,7 @@ pub async fn take_over(detector: Detector) -> Result<Detector> {
         "The window freezes after saving a large file",
         "It stops responding, and I lose my work.",
     );
-    let inspect = async |detector: &Detector| detector.model().reader.inspect(&draft, "Hang on save").await;
+    let inspect = async |detector: &Detector| detector.model().encoder.inspect(&draft, "Hang on save").await;
     let expected = inspect(&detector).await?;
     let detector = detector.to_device(&device().await?);
     let distance = inspect(&detector).await?.distance(&expected);

@@ -11,13 +11,27 @@ pub mod opinion;
 
 use dejabug_core::bundle::Manifest;
 use dejabug_core::{Atlas, Detector, Island, TopicSummary};
+use jiff::Timestamp;
 use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::{Float32Array, JSON};
 
 #[wasm_bindgen(typescript_custom_section)]
-const TYPES: &str =
-    r#"import type { CheckResult, Draft, Explanation, Listing, Manifest, Overview } from "../../src/types";"#;
+const TYPES: &str = "/** RFC 3339. */\nexport type Timestamp = string;";
+
+/// The topics, and a map of the reports.
+#[derive(Serialize, Tsify)]
+struct Overview {
+    topics: Vec<TopicSummary>,
+    /// When the oldest and the newest report were filed.
+    span: Option<[Timestamp; 2]>,
+    /// By topic.
+    islands: Vec<Island>,
+    /// `x`, `y` and the topic of each report, or three NaNs.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    points: Float32Array,
+}
 
 #[wasm_bindgen(start)]
 fn report_panics() {
@@ -40,10 +54,11 @@ impl Engine {
     pub async fn open(
         manifest: Vec<u8>,
         model: Vec<u8>,
+        words: Vec<u8>,
         ledger: Vec<u8>,
         #[wasm_bindgen(unchecked_param_type = "\"cpu\" | \"webgpu\"")] backend: String,
     ) -> Result<Engine, JsError> {
-        let detector = Detector::open(&Manifest::parse(&manifest)?, &model, &ledger)?;
+        let detector = Detector::open(&Manifest::parse(&manifest)?, &model, &words, &ledger)?;
         match backend.as_str() {
             "cpu" => Ok(Self(detector)),
             #[cfg(feature = "webgpu")]
@@ -70,20 +85,12 @@ impl Engine {
     /// Draws both attentions over the words of two titles.
     #[wasm_bindgen(unchecked_return_type = "Explanation")]
     pub async fn explain(&self, title: String, other: String) -> Result<JsValue, JsError> {
-        to_js(&self.0.model().reader.explain([&title, &other]).await?)
+        to_js(&self.0.model().encoder.explain([&title, &other]).await?)
     }
 
     /// The topics, and a map of the reports.
     #[wasm_bindgen(unchecked_return_type = "Overview")]
     pub fn overview(&self) -> Result<JsValue, JsError> {
-        #[derive(Serialize)]
-        struct Overview<Span> {
-            topics: Vec<TopicSummary>,
-            span: Span,
-            islands: Vec<Island>,
-            #[serde(with = "serde_wasm_bindgen::preserve")]
-            points: Float32Array,
-        }
         let Atlas { islands, points } = self.0.atlas();
         let overview =
             Overview { topics: self.0.topics(), span: self.0.span(), islands, points: points[..].into() };

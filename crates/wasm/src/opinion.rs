@@ -14,12 +14,12 @@ const TOLERANCE: f32 = 1e-2;
 
 /// A bundle's second opinion.
 #[wasm_bindgen]
-pub struct Adviser(Option<SecondOpinion>);
+pub struct Reranker(Option<SecondOpinion>);
 
 #[wasm_bindgen]
-impl Adviser {
+impl Reranker {
     /// Opens the files that the manifest names. It rejects unless a GPU gives the CPU's numbers.
-    pub async fn open(manifest: Vec<u8>, parts: Vec<Uint8Array>) -> Result<Adviser, JsError> {
+    pub async fn open(manifest: Vec<u8>, parts: Vec<Uint8Array>) -> Result<Reranker, JsError> {
         let names = Manifest::parse(&manifest)?.opinion.into_iter();
         let files: Vec<File> =
             names.zip(parts).map(|(name, part)| File { name, bytes: part.to_vec() }).collect();

@@ -4,13 +4,13 @@
 #![cfg(all(target_arch = "wasm32", feature = "webgpu"))]
 #![allow(clippy::unwrap_used, reason = "the helpers of a test may panic as the test does")]
 
-use burn::Tensor;
+use burn::module::Module;
 use dejabug_core::bundle::Manifest;
-use dejabug_core::model::Inspection;
-use dejabug_core::network::Batch;
-use dejabug_core::network::recurrence::{Recurrence, recur_on_gpu, recur_plainly};
-use dejabug_core::network::weights::read_back;
-use dejabug_core::{CheckResult, Detector, Device, Draft};
+use dejabug_core::encoder::Inspection;
+use dejabug_core::network::weights::{to_cpu, values};
+use dejabug_core::network::{Batch, NetworkConfig};
+use dejabug_core::{Detector, Device};
+use dejabug_report::{CheckResult, Draft};
 use dejabug_wasm::gpu;
 use wasm_bindgen_futures::JsFuture;
 use wasm_bindgen_test::{console_log, wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -31,8 +31,8 @@ async fn fetch(name: &str) -> Vec<u8> {
 
 async fn sample() -> Detector {
     let manifest = Manifest::parse(&fetch(Manifest::NAME).await).unwrap();
-    let mut detector =
-        Detector::open(&manifest, &fetch(&manifest.model).await, &fetch(&manifest.ledger).await).unwrap();
+    let (model, words) = (fetch(&manifest.model).await, fetch(&manifest.words).await);
+    let mut detector = Detector::open(&manifest, &model, &words, &fetch(&manifest.ledger).await).unwrap();
     for segment in &manifest.segments {
         detector.add_segment(&fetch(segment).await).unwrap();
     }
@@ -46,7 +46,7 @@ async fn assert_agrees_with_native(detector: &Detector, backend: &str) {
     let mut largest = 0f32;
     for (draft, native, native_inspection) in answers {
         let inspection =
-            detector.model().reader.inspect(&draft, &native.matches[0].report.title).await.unwrap();
+            detector.model().encoder.inspect(&draft, &native.matches[0].report.title).await.unwrap();
         let mut gaps = vec![inspection.distance(&native_inspection)];
 
         let mut result = detector.check(&draft).await.unwrap();
@@ -68,36 +68,27 @@ async fn the_cpu_agrees_with_native() {
 
 #[wasm_bindgen_test]
 async fn webgpu_agrees_with_native() {
-    let detector = gpu::take_over(sample().await).await.unwrap();
-    let devices = burn::module::Module::devices(detector.model().reader.working_network());
-    assert!(!devices.is_empty() && !devices.contains(&Device::flex()), "WebGPU was asked for and not used");
+    let draft = Draft::new("Offline edits are gone after I reconnect", "");
+    let inspect = async |it: &Detector| it.model().encoder.inspect(&draft, "Hang on save").await.unwrap();
+    let (on_cpu, detector) = (inspect(&sample().await).await, gpu::take_over(sample().await).await.unwrap());
+    assert!(
+        inspect(&detector).await.distance(&on_cpu) > 0.0,
+        "it rounds as the CPU does, so WebGPU is not used"
+    );
     assert_agrees_with_native(&detector, "WebGPU").await;
 }
 
-/// Operands without pattern, for texts of these lengths.
-fn operands(lengths: &[usize], steps: usize, hidden: usize, device: &Device) -> Recurrence {
-    let noise = |shape: [usize; 3], scale: f32| {
-        let values = (0..shape.iter().product()).map(|at: usize| scale * (at as f32 * 12.9898).sin());
-        Tensor::<1>::from_floats(&values.collect::<Vec<f32>>()[..], device).reshape(shape)
-    };
-    let texts: Vec<Vec<u32>> = lengths.iter().map(|&length| vec![0; length]).collect();
-    Recurrence {
-        inputs: noise([lengths.len(), steps, 6 * hidden], 3.0),
-        mask: Batch::padded(&texts, steps, device).mask.0,
-        weight: noise([2, hidden, 3 * hidden], 0.1),
-        bias: noise([2, 1, 3 * hidden], 0.5),
-    }
-}
-
 #[wasm_bindgen_test]
-async fn the_fused_recurrence_is_the_plain_one() {
+async fn the_gpus_recurrence_is_the_cpus() {
     let gpu = gpu::device().await.unwrap();
     // One token; the browser's size with full, padded and empty texts; the paper's size.
-    for (lengths, steps, hidden) in [(&[1][..], 1, 3), (&[32, 7, 0], 32, 48), (&[5, 9], 9, 150)] {
-        let fused = recur_on_gpu(&operands(lengths, steps, hidden, &gpu)).expect("the kernel did not run");
-        let plain = recur_plainly(operands(lengths, steps, hidden, &Device::flex()));
-        assert_eq!(fused.dims(), plain.dims());
-        let (fused, plain) = (read_back(fused).await.unwrap(), read_back(plain).await.unwrap());
-        assert!(fused.iter().zip(plain).all(|(a, b)| (a - b).abs() < 1e-4), "they differ at width {hidden}");
+    for (lengths, hidden) in [(&[1][..], 3), (&[32, 7, 0], 48), (&[5, 9], 150)] {
+        let network = NetworkConfig { hidden, topic: 1, ..NetworkConfig::browser(32) }.init(&Device::flex());
+        let texts: Vec<Vec<u32>> = lengths.iter().map(|&length| (0..length).collect()).collect();
+        let words = network.words(&Batch::new(&texts, &Device::flex()));
+        let expected = network.states(&words).flatten(0, 1);
+        let [found] = to_cpu([network.to_device(&gpu).states(&words).flatten(0, 1)]).await.unwrap();
+        assert_eq!(found.dims(), expected.dims());
+        assert!(values(found - expected).iter().all(|gap| gap.abs() < 1e-4), "they differ at width {hidden}");
     }
 }

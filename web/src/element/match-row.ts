@@ -1,6 +1,6 @@
 import type { Listing, Match } from "../types";
 import { part } from "./dom";
-import { displayId, type Wording } from "./strings";
+import { displayId, displayTitle, type Wording } from "./strings";
 
 export function matchRow(match: Match, wording: Wording): HTMLLIElement {
   const facts = part("div", "facts");
@@ -14,7 +14,7 @@ export function matchRow(match: Match, wording: Wording): HTMLLIElement {
   facts.append(part("span", "reports", wording.say("timesReported", { count: match.reports })));
 
   // The words are those of the group's closest report, which need not be the one that is shown.
-  const { pieces, absent } = marked(match.title, match.words);
+  const { pieces, absent } = marked(displayTitle(match), match.words);
   if (absent.length > 0) {
     const words = absent.flatMap((word) => [" ", part("mark", "word", word)]);
     facts.append(part("bdi", "words", wording.say("alsoMatched"), ...words));

@@ -90,3 +90,8 @@ export class Wording {
 export function displayId(id: string): string {
   return /^\d+$/.test(id) ? `#${id}` : id;
 }
+
+/** A report without a title goes by its id, since a bundle holds no line of its body. */
+export function displayTitle({ id, title }: { id: string; title: string }): string {
+  return title || displayId(id);
+}

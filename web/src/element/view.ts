@@ -1,7 +1,7 @@
 import type { Match, Result } from "../types";
 import { type IconName, icon, part } from "./dom";
 import { matchRow } from "./match-row";
-import { displayId, type Strings, Wording } from "./strings";
+import { displayId, displayTitle, type Strings, Wording } from "./strings";
 
 type State = "idle" | "busy" | "none" | "similar" | "warning" | "unavailable";
 
@@ -73,7 +73,7 @@ export class View {
       const heading = wording.say(state, { count: matches.length });
       const advice = wording.say(`${best.status ?? "unknown"}Advice`, { id: displayId(best.id) });
       this.#show(state, heading, advice, matches);
-      this.#announce(`${heading}: ${best.title}. ${advice}`);
+      this.#announce(`${heading}: ${displayTitle(best)}. ${advice}`);
     } else {
       this.#showNote("none", "noneDetail");
     }

@@ -1,6 +1,6 @@
 import type { Detector } from "../detector";
 import { part } from "../element/dom";
-import { displayId } from "../element/strings";
+import { displayId, displayTitle } from "../element/strings";
 import type { Listing, TopicSummary } from "../types";
 import { TopicMap, topicHue } from "./map";
 import { facts, find, whyPage, withAllReports } from "./page";
@@ -84,7 +84,7 @@ function entry(topic: TopicSummary, number: number, recentShare: number): HTMLDe
 }
 
 function duplicated(report: Listing): HTMLElement {
-  const title = Object.assign(part("a", "", part("bdi", "", report.title)), {
+  const title = Object.assign(part("a", "", part("bdi", "", displayTitle(report))), {
     href: whyPage(report.id),
   });
   return part("div", "duplicated", title, part("p", "facts", ...facts(report)));

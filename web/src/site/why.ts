@@ -1,5 +1,6 @@
 import type { Detector } from "../detector";
 import { part } from "../element/dom";
+import { displayTitle } from "../element/strings";
 import type { AttendedWord, Listing } from "../types";
 import { button, facts, find, withAllReports } from "./page";
 
@@ -89,7 +90,7 @@ async function show(detector: Detector): Promise<void> {
   find("#others").hidden = others.length === 0;
   find("#others").replaceChildren(
     part("span", "", "Compare the first with"),
-    ...others.map((report) => button(report.title, () => choose(report))),
+    ...others.map((report) => button(displayTitle(report), () => choose(report))),
   );
 }
 

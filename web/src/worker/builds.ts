@@ -1,7 +1,7 @@
 // The builds of the wasm crate. They have one API.
 
 import initCpu, { Engine, readManifest } from "../../wasm/cpu/dejabug_wasm.js";
-import type { Adviser } from "../../wasm/opinion/dejabug_wasm.js";
+import type { Reranker } from "../../wasm/opinion/dejabug_wasm.js";
 import { download } from "../download";
 import { messageOf } from "../errors";
 
@@ -14,7 +14,7 @@ export interface Build {
 }
 
 interface OpinionBuild extends Build {
-  Adviser: typeof Adviser;
+  Reranker: typeof Reranker;
 }
 
 export function cpuBuild(): Promise<Build> {

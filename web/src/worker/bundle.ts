@@ -7,6 +7,7 @@ import { guard } from "./traps";
 export interface Bundle {
   manifest: Uint8Array;
   model: Uint8Array;
+  words: Uint8Array;
   ledger: Uint8Array;
   /** Newest first. */
   segments: Uint8Array[];
@@ -22,21 +23,22 @@ export async function downloadBundle(
 ): Promise<{ bundle: Bundle; olderSegments: URL[] }> {
   const files = build.readManifest(manifest);
   const segmentUrls = files.segments.map((name) => new URL(name, folder));
-  const [model, ledger, ...segments] = await Promise.all([
+  const [model, words, ledger, ...segments] = await Promise.all([
     download(new URL(files.model, folder)),
+    download(new URL(files.words, folder)),
     download(new URL(files.ledger, folder)),
     ...segmentUrls.slice(0, 1).map((url) => download(url)),
   ]);
   const opinion = (files.opinion ?? []).map((name) => new URL(name, folder));
   return {
-    bundle: { manifest, model, ledger, segments, opinion },
+    bundle: { manifest, model, words, ledger, segments, opinion },
     olderSegments: segmentUrls.slice(1),
   };
 }
 
 export async function openEngine(build: Build, bundle: Bundle, backend: Backend): Promise<Engine> {
-  const { manifest, model, ledger, segments } = bundle;
-  const engine = await guard(build.Engine.open(manifest, model, ledger, backend));
+  const { manifest, model, words, ledger, segments } = bundle;
+  const engine = await guard(build.Engine.open(manifest, model, words, ledger, backend));
   for (const segment of segments) engine.addSegment(segment);
   return engine;
 }

@@ -5,6 +5,7 @@ import type { BackendChoice } from "../types";
 import { Backends } from "./backends";
 import { type Build, cpuBuild } from "./builds";
 import { downloadBundle, inOrder } from "./bundle";
+import { successor } from "./successor";
 import { catchTraps } from "./traps";
 
 /** Deploys that one load will follow. */
@@ -38,16 +39,27 @@ export function serve(port: Port): void {
 
   /** A deploy deletes the files that the last manifest named, so a failure starts over with a new one. */
   async function load(folder: string, choice: BackendChoice): Promise<void> {
-    let [manifest, cpu] = await Promise.all([downloadManifest(folder), cpuBuild()]);
+    const cpu = cpuBuild();
+    // Its failure is met below, unless a successor has taken over.
+    cpu.catch(() => {});
+    let manifest = await downloadManifest(folder);
     for (let deploys = 0; ; deploys++) {
+      const newer = successor(folder, manifest);
+      if (newer) return handOver(newer, { type: "load", bundle: folder, backend: choice });
       try {
-        return await loadVersion(folder, manifest, cpu, choice);
+        return await loadVersion(folder, manifest, await cpu, choice);
       } catch (error) {
         const latest = await downloadManifest(folder).catch(() => manifest);
         if (deploys === MOST_DEPLOYS || latest.join() === manifest.join()) throw error;
         manifest = latest;
       }
     }
+  }
+
+  async function handOver(worker: URL, data: ToWorker): Promise<void> {
+    (await import(worker.href)).serve(port);
+    backends?.close();
+    port.onmessage?.(new MessageEvent("message", { data }));
   }
 
   async function loadVersion(

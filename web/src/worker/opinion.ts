@@ -1,4 +1,4 @@
-import type { Adviser } from "../../wasm/opinion/dejabug_wasm.js";
+import type { Reranker } from "../../wasm/opinion/dejabug_wasm.js";
 import { download } from "../download";
 import type { Draft, Result } from "../types";
 import { type Engine, opinionBuild } from "./builds";
@@ -9,7 +9,7 @@ import { Turns } from "./turns";
 /** The pair model on WebGPU. It has an engine of its own, so that no first answer waits for it. */
 export class SecondOpinion {
   readonly #turns = new Turns();
-  readonly #adviser: Adviser;
+  readonly #reranker: Reranker;
   readonly #engine: Engine;
 
   static async open(bundle: Bundle): Promise<SecondOpinion> {
@@ -17,17 +17,17 @@ export class SecondOpinion {
       opinionBuild(),
       ...bundle.opinion.map((url) => download(url)),
     ]);
-    const adviser = await guard(build.Adviser.open(bundle.manifest, parts));
-    return new SecondOpinion(adviser, await openEngine(build, bundle, "cpu"));
+    const reranker = await guard(build.Reranker.open(bundle.manifest, parts));
+    return new SecondOpinion(reranker, await openEngine(build, bundle, "cpu"));
   }
 
-  private constructor(adviser: Adviser, engine: Engine) {
-    this.#adviser = adviser;
+  private constructor(reranker: Reranker, engine: Engine) {
+    this.#reranker = reranker;
     this.#engine = engine;
   }
 
   async check(draft: Draft): Promise<Result> {
-    const result = await this.#turns.take(() => guard(this.#adviser.check(this.#engine, draft)));
+    const result = await this.#turns.take(() => guard(this.#reranker.check(this.#engine, draft)));
     return { ...result, backend: "webgpu" };
   }
 }

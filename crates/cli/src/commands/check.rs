@@ -1,43 +1,23 @@
-use std::io::{self, BufWriter, Write, stdout};
+use std::io::{self, Write, stdout};
 use std::path::Path;
 
 use anyhow::Result;
-use dejabug_core::{CheckResult, Draft, Match};
+use dejabug_report::{CheckResult, Draft, Match};
+use jiff::Timestamp;
 use pollster::block_on;
-use serde::Serialize;
 
-use crate::folder;
-use crate::terminal::{printable, status_suffix};
+use crate::terminal::{id_width, printable, status_suffix};
 
-pub fn check(bundle: &Path, draft: &Draft, json: bool) -> Result<()> {
-    let (detector, opinion) = folder::open(bundle)?;
-    let result = block_on(detector.check_with(&opinion, draft))?;
+pub fn check(bundle: &Path, title: String, body: String, json: bool) -> Result<()> {
+    let (bundle, draft) =
+        (dejabug_store::read(bundle)?, Draft { title, body, created: Some(Timestamp::now()) });
+    let result = block_on(bundle.detector()?.check_with(&bundle.second_opinion()?, &draft))?;
     if json {
         writeln!(stdout(), "{}", serde_json::to_string(&result)?)?;
     } else {
         describe(&result, &mut stdout().lock())?;
     }
     Ok(())
-}
-
-pub fn replay(bundle: &Path, reports: &Path, title_only: bool) -> Result<()> {
-    #[derive(Serialize)]
-    struct Line<'a> {
-        id: &'a str,
-        #[serde(flatten)]
-        result: CheckResult,
-    }
-
-    let (mut detector, opinion) = folder::open(bundle)?;
-    let mut out = BufWriter::new(stdout().lock());
-    for report in dejabug_trackers::read(&[reports], &Default::default())?.reports {
-        let draft = Draft::from(&report);
-        let result =
-            block_on(detector.check_with(&opinion, &if title_only { draft.title_only() } else { draft }))?;
-        writeln!(out, "{}", serde_json::to_string(&Line { id: &report.id, result })?)?;
-        block_on(detector.add(&report))?;
-    }
-    Ok(out.flush()?)
 }
 
 /// Prints what the form would show.
@@ -49,7 +29,7 @@ fn describe(result: &CheckResult, out: &mut impl Write) -> io::Result<()> {
     };
     writeln!(out, "{heading}")?;
     let shown = &result.matches[..result.shown];
-    let id_width = shown.iter().map(|it| it.report.id.chars().count()).max().unwrap_or(0);
+    let id_width = id_width(shown.iter().map(|it| &it.report.id));
     for Match { report, probability, .. } in shown {
         let (id, title, status) = (&report.id, &report.title, status_suffix(report.status));
         let row = format!("{:>4.0}%  {id:id_width$}  {title}{status}", 100.0 * probability);

@@ -11,6 +11,7 @@ use crate::terminal::{note, printable};
 
 pub fn pull(Pull { url, out, tracker, private_repository }: Pull) -> Result<()> {
     let address = Address::parse(&url, tracker)?;
+    out.as_deref().map(super::ensure_unpublished).transpose()?;
     let options = Options { private_repository, ..Options::default() };
     let machine = Machine(ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear));
     let Outcome { reports, notes, fetched, removed } =
@@ -20,7 +21,7 @@ pub fn pull(Pull { url, out, tracker, private_repository }: Pull) -> Result<()> 
     let links: usize = reports.iter().map(|report| report.duplicate_of.len()).sum();
     note(format_args!(
         "Pulled {address}: {} public reports with {links} duplicate links; fetched {fetched}, removed {removed}.",
-        reports.len()
+        reports.iter().filter(|it| it.private != Some(true)).count()
     ));
     if links == 0 && address.kind == Kind::GitLab {
         note("GitLab names a duplicate's original only to a caller with a token in GITLAB_TOKEN.");

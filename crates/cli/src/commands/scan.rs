@@ -1,21 +1,27 @@
 use std::io::{self, BufWriter, Write, stdout};
 
 use anyhow::Result;
-use dejabug_trainer::upkeep::{self, News, Suspect};
+use dejabug_report::Part;
+use dejabug_store::{Given, Writer};
+use dejabug_trainer::Suspect;
 
 use crate::arguments::Scan;
-use crate::exports::{read, with_remembered};
-use crate::folder;
+use crate::exports::read;
 use crate::progress::Stages;
-use crate::terminal::{note, printable, status_suffix};
+use crate::terminal::{id_width, note, printable, status_suffix};
 
 pub fn scan(Scan { bundle, least, json, csv, exports }: Scan) -> Result<()> {
-    let (manifest, bundle) = folder::read(&bundle)?;
-    let export = read(&exports.paths, &with_remembered((&exports).into(), &manifest.settings.exports))?;
-    let news = News { reports: &export.reports, withheld: &export.withheld, is_whole: false };
-    let suspects = upkeep::scan(&bundle, news, least, &Stages::new())?;
+    let bundle = dejabug_store::read(&bundle)?;
+    let reading = Given { options: exports.options(), ..Given::default() }.over(&bundle.settings.exports)?;
+    let export = read(&exports.paths, &reading.options)?;
+    // Rows without ids can only be the whole tracker.
+    let is_whole = export.reports.iter().any(|it| !it.knows(Part::Id));
+    let mut writer = Writer::open(&bundle, reading.unpublished())?;
+    writer.merge(&export, is_whole)?;
+    let (detector, opinion) = (writer.detector(), bundle.second_opinion()?);
+    let suspects = dejabug_trainer::scan(detector, &opinion, &export.reports, least, &Stages::new())?;
 
-    if manifest.read_ledger(&bundle.ledger.bytes)?.drift.trained_links == 0 {
+    if detector.ledger().drift.trained_links == 0 {
         note(
             "The bundle was trained without duplicate links, so trust the order more than the probabilities.",
         );
@@ -36,12 +42,7 @@ fn table(suspects: &[Suspect], out: &mut impl Write) -> io::Result<()> {
     if suspects.is_empty() {
         return writeln!(out, "No open report looks like a duplicate.");
     }
-    let width = suspects
-        .iter()
-        .flat_map(|it| [&it.id, &it.original_id])
-        .map(|id| id.chars().count())
-        .max()
-        .unwrap_or(0);
+    let width = id_width(suspects.iter().flat_map(|it| [&it.id, &it.original_id]));
     for it in suspects {
         let report = format!("{:>3.0}%  {:width$}  {}", 100.0 * it.probability, it.id, it.title);
         let original = format!(
@@ -56,12 +57,7 @@ fn table(suspects: &[Suspect], out: &mut impl Write) -> io::Result<()> {
 }
 
 fn spreadsheet(suspects: &[Suspect]) -> Result<Vec<u8>> {
-    // A spreadsheet would run a cell that starts like a formula.
-    let as_text = |cell: &str| {
-        let cell = printable(cell);
-        if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
-    };
-    let mut rows = csv::Writer::from_writer(Vec::new());
+    let mut rows = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
     rows.write_record([
         "probability",
         "id",
@@ -74,12 +70,32 @@ fn spreadsheet(suspects: &[Suspect]) -> Result<Vec<u8>> {
     ])?;
     for it in suspects {
         let [url, original_url] = [&it.url, &it.original_url].map(|url| url.as_deref().unwrap_or_default());
-        let (probability, status) =
-            (format!("{:.3}", it.probability), it.original_status.map_or("", |it| it.name()));
+        let (probability, status) = (
+            format!("{:.3}", it.probability),
+            it.original_status.map(|it| it.to_string()).unwrap_or_default(),
+        );
         rows.write_record(
-            [&probability, &it.id, &it.title, url, &it.original_id, &it.original_title, original_url, status]
-                .map(as_text),
+            [
+                &probability,
+                &it.id,
+                &it.title,
+                url,
+                &it.original_id,
+                &it.original_title,
+                original_url,
+                &status,
+            ]
+            .map(as_text),
         )?;
     }
     Ok(rows.into_inner()?)
+}
+
+/// A spreadsheet runs a cell that starts like a formula. One that splits at semicolons does not see
+/// the quotes of a row with commas, so each semicolon may start a cell.
+fn as_text(cell: &str) -> String {
+    let is_formula =
+        |piece: &str| piece.trim_start_matches([' ', '"']).trim_start().starts_with(['=', '+', '-', '@']);
+    let cell = printable(cell);
+    cell.split_inclusive(';').flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
 }

@@ -2,41 +2,45 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use dejabug_core::bundle::{Form, Settings};
-use dejabug_core::{Draft, Report};
-use dejabug_trainer::evaluation::Figures;
-use dejabug_trainer::{Options, Teacher, Trained, budget};
+use dejabug_store::{Earlier, Folder, Given, Selection};
+use dejabug_trainer::figures::Figures;
+use dejabug_trainer::{Options, Teacher, Trained};
 
 use super::serve;
 use crate::arguments::Train;
-use crate::exports::{read_history, to_remember};
 use crate::progress::Stages;
-use crate::terminal::{note, printable};
-use crate::{folder, site};
+use crate::terminal::{note, note_waiting, printable};
+use crate::{exports, site};
 
 const SAMPLE: &[u8] = include_bytes!("../../sample/reports.jsonl");
 const SAMPLE_DRAFTS: &str = include_str!("../../sample/drafts.json");
 /// Duplicates below which the validation says too little to print.
 const FEWEST_VALIDATED: usize = 20;
 
-pub fn train(Train { out, new_report, topics, budget, training, exports }: Train) -> Result<()> {
-    folder::ensure_replaceable(&out)?;
-    let (options, reading) = (training.options()?, (&exports).into());
-    let all = read_history(&exports.paths, &reading)?.reports;
-    let address = all.iter().rev().find_map(|report| report.url.clone());
-    let new_report = new_report.or_else(|| dejabug_trackers::new_report(address.as_ref()?).ok());
-
-    let count = all.len();
-    let reports = budget::within((budget * 1e6) as usize, all);
-    let left_out = count - reports.len();
-    if left_out > 0 {
-        note(format_args!(
-            "Left out {left_out} older reports, so that the index fits {budget} MB. It favours the open, \
-             the recent and the often duplicated; --budget makes more room."
-        ));
+pub fn train(Train { out, topics, publishing, training, exports }: Train) -> Result<()> {
+    let folder = Folder::lock_or_make(&out, note_waiting)?;
+    folder.ensure_outside(&exports.paths)?;
+    let (mut earlier, given) = (folder.earlier()?, publishing.given(&exports));
+    let options = Options { topics: topics.map(usize::from), ..training.options()? };
+    // Last month's bundle knows what is private, even if this month's goes into another folder.
+    if let Some(start) = options.earlier.as_ref().filter(|_| !dejabug_store::is_bundle(&out)) {
+        let start = Earlier::of_bundle(start)?;
+        if start.is_of(&dejabug_trackers::read(&exports.paths, &given.options)?) {
+            earlier = start;
+        }
     }
-    let options = Options { topics: topics.map(usize::from), left_out, ..options };
-    let form = Form { new_report: new_report.clone(), examples: Vec::new() };
-    write(&reports, &out, &options, Settings { form, exports: to_remember(&reading) })?;
+    let export = exports::read_history(&exports.paths, &earlier.reading(&given)?.options)?;
+
+    let address = export.reports.iter().rev().find_map(|report| report.url.clone());
+    let mut settings = Settings::default();
+    settings.form.new_report = address.as_deref().and_then(|it| dejabug_trackers::new_report(it).ok());
+    publishing.apply_to(&mut settings);
+    let new_report = settings.form.new_report.clone();
+    let mut selection = Selection::new(export, &given, settings, earlier)?;
+    options.earlier.iter().try_for_each(|it| selection.start_from(it))?;
+    exports::explain(selection.omitted);
+
+    write(&selection, (&folder, &out), &options)?;
     if address.is_none() {
         note("The reports have no addresses, so matches will not be links; --url gives them some.");
     }
@@ -55,29 +59,31 @@ pub fn demo(options: &Options, port: Option<u16>) -> Result<()> {
     ensure!(site::is_built(), site::MISSING);
     let (listener, bundle) = (serve::listen(port)?, tempfile::tempdir()?);
     note("Training on the model-written tracker of Larkspur, an invented note-taking app.");
-    let reports = dejabug_trackers::parse("the sample", SAMPLE, &Default::default())?.reports;
-    let examples: Vec<Draft> = serde_json::from_str(SAMPLE_DRAFTS)?;
-    write(
-        &reports,
-        bundle.path(),
-        options,
-        Settings { form: Form { new_report: None, examples }, ..Settings::default() },
+    let export = dejabug_trackers::parse("the sample", SAMPLE, &Default::default())?;
+    let form = Form { new_report: None, examples: serde_json::from_str(SAMPLE_DRAFTS)? };
+    let folder = Folder::lock_or_make(bundle.path(), note_waiting)?;
+    let selection = Selection::new(
+        export,
+        &Given::default(),
+        Settings { form, ..Settings::default() },
+        folder.earlier()?,
     )?;
+    write(&selection, (&folder, bundle.path()), options)?;
     serve::serve(bundle.path(), listener)
 }
 
-fn write(reports: &[Report], out: &Path, options: &Options, settings: Settings) -> Result<()> {
+fn write(selection: &Selection, (folder, out): (&Folder, &Path), options: &Options) -> Result<()> {
     let Trained { bundle, groups, topics, validation, language } =
-        dejabug_trainer::train(reports, options, &Stages::new())?;
+        dejabug_trainer::train(selection, options, &Stages::new())?;
     if !site::is_built() {
         note(format_args!("warning: the bundle works on the command line only: {}", site::MISSING));
     }
-    folder::write(out, &bundle, settings)?;
+    folder.commit(&bundle, &site::files(&bundle, &folder.site()))?;
     let plural = |count| if count == 1 { "" } else { "s" };
     note(format_args!(
         "Wrote {}: {} reports, {groups} duplicate group{}, {topics} topic{}.",
         out.display(),
-        reports.len(),
+        selection.reports.len(),
         plural(groups),
         plural(topics)
     ));

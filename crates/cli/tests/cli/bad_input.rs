@@ -55,7 +55,7 @@ fn a_folder_that_holds_no_teacher_says_what_it_lacks() {
 #[test]
 fn each_damaged_or_missing_file_of_a_bundle_is_named() {
     let scratch = Scratch::new();
-    for kind in ["manifest", "model", "ledger", "segment"] {
+    for kind in ["manifest", "model", "words", "ledger", "segment"] {
         let bundle = scratch.bundle();
         let (name, bytes) = contents(&bundle).into_iter().find(|(name, _)| name.starts_with(kind)).unwrap();
         fs::write(bundle.join(&name), &bytes[..bytes.len() / 2]).unwrap();

@@ -1,4 +1,4 @@
-use dejabug_core::{CheckResult, Status};
+use dejabug_report::{CheckResult, Status};
 
 use crate::support::*;
 

@@ -14,11 +14,11 @@ fn eval_prints_each_setting_beside_the_baselines_and_draws_it() {
         let count = |part: &str| text.matches(part).count();
         assert_eq!(
             [count("title search"), count("BM25F"), count("a day stale"), count("without attention")],
-            [4, 4, 2, 2]
+            [5, 5, 2, 3]
         );
         assert!(!text.contains("NaN"));
     }
-    assert_eq!(page.matches("<svg").count(), 12);
+    assert_eq!(page.matches("<svg").count(), 15);
 }
 
 #[test]

@@ -35,14 +35,16 @@ fn an_export_without_links_is_told_how_to_get_them() {
 #[test]
 fn neither_a_failed_import_nor_a_slip_of_the_hand_loses_a_file() {
     let scratch = Scratch::new();
-    let (jira, out) = (scratch.file("jira.csv", JIRA), scratch.file("out.jsonl", "earlier"));
+    let (jira, out) = (scratch.file("jira.csv", JIRA), scratch.path("out.jsonl"));
+    succeed(dejabug("import", &jira).arg("--out").arg(&out));
+    let earlier = std::fs::read_to_string(&out).unwrap();
     fail(dejabug("import", &jira).arg("--out").arg(&jira), &["would be lost"]);
     fail(dejabug("import", &out).arg("--out").arg(&jira), &["would be lost"]);
     fail(
         dejabug("import", &scratch.file("cut.json", "[{")).arg("--out").arg(&out),
         &["cut.json, line 1", "cut short"],
     );
-    assert_eq!([jira, out].map(|it| std::fs::read_to_string(it).unwrap()), [JIRA, "earlier"]);
+    assert_eq!([jira, out].map(|it| std::fs::read_to_string(it).unwrap()), [JIRA, &earlier]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use dejabug_core::Report;
+use dejabug_report::Report;
 use serde_json::Value;
 
 use crate::support::*;
@@ -23,7 +23,7 @@ fn tracker(things: [&str; 8]) -> (Scratch, String) {
         }
     };
     let scratch = Scratch::new();
-    let file = scratch.report_file(&Vec::from_iter((0..12 * things.len()).map(report)), None);
+    let file = scratch.report_file(&Vec::from_iter((0..12 * things.len()).map(report)));
     (scratch, file.to_str().unwrap().to_owned())
 }
 
@@ -88,7 +88,7 @@ fn a_run_that_is_repeated_with_its_checkpoints_gives_the_same_figures() {
 fn a_tracker_without_links_has_no_pairs_to_measure() {
     let scratch = Scratch::new();
     let unlinked: Vec<_> = sample().into_iter().map(|it| Report { duplicate_of: Vec::new(), ..it }).collect();
-    let reports = scratch.report_file(&unlinked, None);
+    let reports = scratch.report_file(&unlinked);
     for split in [&[][..], &["--by-time"], &["--folds", "5"]] {
         fail(dejabug("eval", &reports).arg("--pairs").args(split), &["too few pairs"]);
     }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use dejabug_core::bundle::{model, segment};
 use dejabug_core::text::Bag;
 use serde_json::json;
 
@@ -14,28 +13,10 @@ const PLANTED: [&str; 7] =
 
 /// Every text of a bundle, and whether its index has any term of the planted words.
 fn decoded(bundle: &Path) -> (String, bool) {
-    let (mut text, mut has_term) = (String::new(), false);
-    for (name, bytes) in contents(bundle) {
-        if name.starts_with("model") {
-            let model = model::open(&name, &bytes).unwrap();
-            text += &format!(
-                "{} {:?}",
-                model.reader.vocabulary.json(),
-                model.topics.iter().map(|it| &it.words).collect::<Vec<_>>()
-            );
-        } else if name.starts_with("segment") {
-            for entry in segment::open(&name, &bytes).unwrap() {
-                text += &format!("{} {} {:?}", entry.id, entry.title, entry.url);
-                has_term |=
-                    Bag::of_title(&PLANTED.join(" ")).iter().any(|it| entry.terms.find(it.term()).is_some());
-            }
-        } else if name.starts_with("ledger") {
-            text += &format!("{:?}", manifest(bundle).read_ledger(&bytes).unwrap());
-        } else {
-            text += &String::from_utf8_lossy(&bytes);
-        }
-    }
-    (text.to_lowercase(), has_term)
+    let planted = Bag::of_title(&PLANTED.join(" "));
+    let has_term =
+        held(bundle).values().any(|entry| planted.iter().any(|it| entry.terms.find(it.term()).is_some()));
+    (readable(bundle), has_term)
 }
 
 #[test]
@@ -108,9 +89,8 @@ fn an_update_reads_exports_as_training_did() {
     succeed(train(&table(""), &bundle).args(options));
 
     succeed(dejabug("update", &bundle).arg(table("20,Embargoed flaw,x\n21,Marmalade gauge,\n")));
-    assert!(
-        !decoded(&bundle).0.contains("embargoed") && decoded(&bundle).0.contains("https://example.org/21")
-    );
+    assert!(!decoded(&bundle).0.contains("embargoed"));
+    assert_eq!(held(&bundle)["21"].url.as_deref(), Some("https://example.org/21"));
     fail(
         dejabug("update", &bundle).arg(scratch.file("fewer.csv", "id,Problem\n20,Embargoed flaw\n")),
         &["no field \"NDA\""],

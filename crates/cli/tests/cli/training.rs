@@ -1,6 +1,4 @@
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Stdio;
 
 use dejabug_core::bundle::Manifest;
 
@@ -47,11 +45,12 @@ fn a_failed_or_interrupted_run_leaves_the_earlier_bundle_whole() {
     let bundle = scratch.bundle();
     fail(&mut train(&scratch.reports(5, ""), &bundle), &["too few"]);
 
-    let mut child = train(&scratch.reports(300, ""), &bundle).stderr(Stdio::piped()).spawn().unwrap();
-    let mut stages = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(stages.any(|line| line.unwrap().contains("Read 300 reports")));
-    child.kill().unwrap();
-    child.wait().unwrap();
+    assert!(contents(&bundle) == contents(&BUNDLE));
+
+    assert!(is_killed_past(50_000, &train(&scratch.reports(30, ""), &bundle)));
+    assert!(!strays(&bundle).is_empty(), "it was killed before it wrote");
+    assert_eq!(check(&bundle, "sync is stuck", ""), check(&BUNDLE, "sync is stuck", ""));
+    fail(&mut train(&scratch.reports(5, ""), &bundle), &["too few"]);
     assert!(contents(&bundle) == contents(&BUNDLE));
 }
 

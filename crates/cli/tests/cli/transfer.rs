@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use dejabug_core::{CheckResult, Report};
+use dejabug_report::{CheckResult, Report};
 
 use crate::pairs::TINY_BERT;
 use crate::support::*;
@@ -43,7 +43,7 @@ fn scan_and_replay_use_it() {
         duplicate_of: Vec::new(),
         ..sample().remove(50)
     };
-    let reports = scratch.report_file(&[copy], None);
+    let reports = scratch.report_file(&[copy]);
     assert!(succeed(dejabug("replay", &ADVISED).arg(&reports)).contains(r#""second_opinion":true"#));
     let [plain, advised] =
         [&BUNDLE, &ADVISED].map(|it| succeed(dejabug("scan", it).arg(&reports).arg("--json")));

@@ -1,15 +1,10 @@
 use std::path::Path;
 
-use dejabug_core::{Report, Status};
-use dejabug_trackers::report_file::Pulled;
+use dejabug_report::{Report, Status};
 
 use crate::support::*;
 
-fn update(bundle: &Path, export: &Path, options: &[&str]) -> String {
-    succeed_with_notes(dejabug("update", bundle).arg(export).args(options)).1
-}
-
-fn first_match(bundle: &Path, title: &str) -> dejabug_core::Listing {
+fn first_match(bundle: &Path, title: &str) -> dejabug_report::Listing {
     check(bundle, title, "").matches.remove(0).report
 }
 
@@ -25,7 +20,7 @@ fn new_edited_closed_and_relinked_reports_reach_the_bundle_with_the_same_topics(
            {"id": "262", "title": "Notes edited offline are overwritten after reconnecting", "status": "fixed"}"#,
     );
     let notes = update(&bundle, &news, &[]);
-    assert!(notes.contains("2 added, 2 edited, 2 with a new state or link, 0 removed"), "{notes}");
+    assert!(notes.contains("2 added, 1 edited, 2 with a new state or link, 0 removed"), "{notes}");
 
     let added = first_match(&bundle, "kaleidoscope strobes");
     assert_eq!((&*added.id, added.reports), ("900", 2));
@@ -63,7 +58,7 @@ fn only_the_segments_that_change_get_new_names() {
     let later =
         |id| Report { id: format!("x{id}"), title: format!("Widget {id} is askew"), ..Report::default() };
     assert!(
-        update(&bundle, &scratch.report_file(&(0..9000).map(later).collect::<Vec<_>>(), None), &[])
+        update(&bundle, &scratch.report_file(&(0..9000).map(later).collect::<Vec<_>>()), &[])
             .contains("Training again would help")
     );
 
@@ -76,48 +71,18 @@ fn only_the_segments_that_change_get_new_names() {
 }
 
 #[test]
-fn what_a_pulled_file_lacks_is_removed_unless_it_lacks_most() {
+fn what_a_whole_export_lacks_is_removed_unless_it_is_cut_short() {
     let scratch = Scratch::new();
     let (bundle, mut reports) = (scratch.bundle(), sample());
-    let pulled = |reports: &[Report], count| {
-        scratch.report_file(
-            reports,
-            Some(Pulled { from: String::new(), at: Default::default(), reports: count }),
-        )
-    };
     let gone = reports.remove(10);
-    fail(dejabug("update", &bundle).arg(pulled(&reports[..300], reports.len())), &["cut short"]);
-    fail(dejabug("update", &bundle).arg(pulled(&reports[..50], 50)), &["only 50 of", "another tracker"]);
+    let pulled = scratch.pulled("pulled", GITHUB, "2026-11-01", &reports);
+    let cut = Vec::from_iter(std::fs::read_to_string(&pulled).unwrap().lines().take(300)).join("\n");
+    fail(dejabug("update", &bundle).arg(scratch.file("cut.jsonl", cut)), &["cut short"]);
+    fail(dejabug("update", &bundle).arg(scratch.report_file(&reports[..50])).arg("--whole"), &["only 50 of"]);
 
-    let notes = update(&bundle, &pulled(&reports, reports.len()), &[]);
-    assert!(notes.contains("1 removed") && notes.contains("until the next `dejabug train`"), "{notes}");
+    assert!(update(&bundle, &pulled, &[]).contains("1 removed"));
     assert!(check(&bundle, &gone.title, &gone.body).matches.iter().all(|it| it.report.id != gone.id));
-}
-
-#[test]
-fn an_export_that_would_replace_other_reports_is_refused() {
-    let scratch = Scratch::new();
-    let bundle = scratch.bundle();
-    fail(dejabug("update", &bundle).arg(scratch.file("bare.csv", "title\nNew\n")), &["without ids"]);
-    let other: String = (1..40).map(|id| format!("{id},Theirs,2001-01-01\n")).collect();
-    fail(
-        dejabug("update", &bundle).arg(scratch.file("other.csv", format!("id,title,created\n{other}"))),
-        &["another tracker"],
-    );
-    assert!(contents(&bundle) == contents(&BUNDLE));
-}
-
-#[test]
-fn the_budget_bounds_the_index_and_an_update_does_not_undo_it() {
-    let scratch = Scratch::new();
-    let (bundle, export) = (scratch.path("bundle"), Path::new(SAMPLE));
-    let (_, notes) = succeed_with_notes(train(export, &bundle).args(["--budget", "0.04"]));
-    assert!(notes.contains("Left out"), "{notes}");
-    let index_bytes =
-        || manifest(&bundle).segments.iter().map(|name| contents(&bundle)[name].len()).sum::<usize>();
-    let trained = index_bytes();
-    update(&bundle, export, &[]);
-    assert!(trained < 44_000 && index_bytes() < trained * 5 / 4, "{trained}, {}", index_bytes());
+    assert!(update(&bundle, &scratch.report_file(&reports[..394]), &["--whole"]).contains("1 removed"));
 }
 
 #[test]
@@ -138,7 +103,7 @@ fn scan_lists_open_unlinked_duplicates_best_first_in_each_form() {
         again("closed", Status::Closed, vec![]),
         again("linked", Status::Open, vec!["222".into()]),
     ]);
-    let export = scratch.report_file(&reports, None);
+    let export = scratch.report_file(&reports);
     let scan = |options: &[&str]| succeed(dejabug("scan", &BUNDLE).arg(&export).args(options));
 
     let suspects: Vec<serde_json::Value> = serde_json::from_str(&scan(&["--json"])).unwrap();
@@ -150,6 +115,6 @@ fn scan_lists_open_unlinked_duplicates_best_first_in_each_form() {
     assert_eq!(ours, [["open", "222"]]);
     assert!(suspects.is_sorted_by(|a, b| a["probability"].as_f64() >= b["probability"].as_f64()));
     assert!(suspects.iter().all(|it| it["id"] != it["original_id"]));
-    assert!(scan(&["--csv"]).contains(r#",open,"'=cmd, "#));
+    assert!(scan(&["--csv"]).contains(r#","open","'=cmd, "#));
     assert!(scan(&[]).contains(&format!("{} (fixed)", original.title)));
 }

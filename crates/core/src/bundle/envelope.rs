@@ -14,20 +14,22 @@ const COMPRESSION_LEVEL: u8 = 6;
 /// Far above any real file, and below what would exhaust a page's memory.
 const LARGEST_CONTENT: usize = 256 << 20;
 
+/// A file whose name begins with `kind`.
 pub fn seal(kind: &str, content: &impl Serialize) -> File {
     wrap(kind, &pack(content))
 }
 
-pub fn pack(content: &impl Serialize) -> Vec<u8> {
+pub(super) fn pack(content: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(content).expect("the bundle's types all have a known length")
 }
 
-pub fn wrap(kind: &str, content: &[u8]) -> File {
+pub(super) fn wrap(kind: &str, content: &[u8]) -> File {
     let deflated = miniz_oxide::deflate::compress_to_vec(content, COMPRESSION_LEVEL);
     let bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &deflated].concat();
     File { name: format!("{kind}{}", suffix(&bytes)), bytes }
 }
 
+/// Verifies and reads the bytes of the file called `name`.
 pub fn open<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T> {
     parse(name, &unwrap(name, bytes)?)
 }
@@ -46,7 +48,7 @@ pub fn unwrap(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
         return Err(Error::damaged(name, "its checksum does not match"));
     }
     if u32::from_le_bytes(format) > FORMAT {
-        return Err(Error::NewerFormat { found: u32::from_le_bytes(format) });
+        return Err(Error::NewerFormat { found: u32::from_le_bytes(format), newest: FORMAT });
     }
     miniz_oxide::inflate::decompress_to_vec_with_limit(deflated, LARGEST_CONTENT)
         .map_err(|cause| Error::damaged(name, cause))

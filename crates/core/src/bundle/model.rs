@@ -1,53 +1,67 @@
-//! The model's file.
+//! A model as two files. Its readable words are apart from its weights, since they follow the reports
+//! that are removed, and the weights stay until the next training.
 
 use serde::{Deserialize, Serialize};
 
 use super::{File, envelope};
-use crate::model::Reader;
+use crate::encoder::Encoder;
 use crate::network::{NetworkConfig, weights};
-use crate::rank::{Levels, Ranker};
+use crate::rank::{Ranker, Thresholds};
 use crate::text::{Template, Vocabulary};
 use crate::topics::Topic;
 use crate::{Device, Model, Result};
 
 #[derive(Serialize, Deserialize)]
-struct Stored<'a> {
+struct Weights<'a> {
     template: Template,
-    tokenizer: String,
     config: NetworkConfig,
     network: &'a [u8],
     ranker: &'a [u8],
-    levels: Levels,
-    topics: Vec<Topic>,
+    thresholds: Thresholds,
+    /// Each topic's centroid and reach.
+    topics: Vec<(Vec<f32>, f32)>,
 }
 
-/// Packs a model.
-pub fn seal(Model { reader, ranker, topics }: &Model) -> Result<File> {
-    let stored = Stored {
-        template: reader.template.clone(),
-        tokenizer: reader.vocabulary.json().to_owned(),
-        config: reader.config,
-        network: &weights::save(reader.network().clone())?,
-        ranker: &ranker.weights()?,
-        levels: ranker.levels,
-        topics: topics.clone(),
+#[derive(Serialize, Deserialize)]
+struct Words {
+    tokenizer: String,
+    topics: Vec<Vec<String>>,
+}
+
+/// Packs a model's weights.
+pub fn seal_weights(Model { encoder, ranker, topics }: &Model) -> Result<File> {
+    let stored = Weights {
+        template: encoder.template.clone(),
+        config: encoder.config,
+        network: &weights::save(encoder.network().clone())?,
+        ranker: &ranker.to_bytes()?,
+        thresholds: ranker.thresholds,
+        topics: topics.iter().map(|topic| (topic.centroid.clone(), topic.reach)).collect(),
     };
     Ok(envelope::seal("model", &stored))
 }
 
-/// Verifies and reads the bytes of the file called `name`.
-pub fn open(name: &str, bytes: &[u8]) -> Result<Model> {
-    let content = envelope::unwrap(name, bytes)?;
-    let stored: Stored = envelope::parse(name, &content)?;
+/// Packs its tokenizer and its topics' names.
+pub fn seal_words(Model { encoder, topics, .. }: &Model) -> File {
+    let topics = topics.iter().map(|topic| topic.words.clone()).collect();
+    envelope::seal("words", &Words { tokenizer: encoder.vocabulary.json().to_owned(), topics })
+}
+
+/// Verifies and reads both files.
+pub fn open(model: &File, words: &File) -> Result<Model> {
+    let content = envelope::unwrap(&model.name, &model.bytes)?;
+    let stored: Weights = envelope::parse(&model.name, &content)?;
+    let words: Words = envelope::open(&words.name, &words.bytes)?;
     let network = weights::load(stored.config.init(&Device::flex()), stored.network)?;
+    let topic = |((centroid, reach), words)| Topic { words, centroid, reach };
     Ok(Model {
-        reader: Reader::new(
+        encoder: Encoder::new(
             stored.template,
-            Vocabulary::from_json(stored.tokenizer)?,
+            Vocabulary::from_json(words.tokenizer)?,
             stored.config,
             network,
         ),
-        ranker: Ranker::from_weights(stored.ranker, stored.levels)?,
-        topics: stored.topics,
+        ranker: Ranker::from_bytes(stored.ranker, stored.thresholds)?,
+        topics: stored.topics.into_iter().zip(words.topics).map(topic).collect(),
     })
 }

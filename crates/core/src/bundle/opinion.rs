@@ -6,7 +6,7 @@ use super::{File, envelope};
 use crate::Result;
 use crate::classifier::{Classifier, Design};
 use crate::network::weights;
-use crate::rank::{Levels, SecondOpinion};
+use crate::rank::{SecondOpinion, Thresholds};
 
 /// It is cut into files of so many bytes, since hosts refuse one over 25 MiB.
 const PART: usize = 16 << 20;
@@ -16,16 +16,16 @@ struct Stored<'a> {
     design: Design,
     network: &'a [u8],
     weigh: &'a [u8],
-    levels: Levels,
+    thresholds: Thresholds,
 }
 
 /// Packs a second opinion.
-pub fn seal(SecondOpinion { classifier, weigh, levels }: &SecondOpinion) -> Result<Vec<File>> {
+pub fn seal(SecondOpinion { classifier, weigh, thresholds }: &SecondOpinion) -> Result<Vec<File>> {
     let stored = Stored {
         design: (*classifier.design).clone(),
         network: &weights::save_in_blocks(classifier.network.clone())?,
         weigh: &weights::save(weigh.clone())?,
-        levels: *levels,
+        thresholds: *thresholds,
     };
     Ok(envelope::pack(&stored).chunks(PART).map(|part| envelope::wrap("opinion", part)).collect())
 }
@@ -41,5 +41,5 @@ pub fn open(files: &[File]) -> Result<Option<SecondOpinion>> {
     let mut classifier = Classifier::new(stored.design)?;
     classifier.network = weights::load(classifier.network, stored.network)?;
     let weigh = weights::load(SecondOpinion::neutral(), stored.weigh)?;
-    Ok(Some(SecondOpinion { classifier, weigh, levels: stored.levels }))
+    Ok(Some(SecondOpinion { classifier, weigh, thresholds: stored.thresholds }))
 }

@@ -7,11 +7,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{File, body_terms, envelope};
-use crate::index::{Entry, PackedVector, WIDTH};
+use crate::index::{Entry, PackedVector};
+use crate::network::WIDTH;
 use crate::text::Bag;
 use crate::{Error, Result};
 
-/// Reports in a full segment. More would share their terms better, and hold a check up as they load.
+/// Reports in a full segment, and the most in any. More would share their terms better, and hold a check up as they load.
 pub const REPORTS: usize = 4096;
 /// The newest segment is all that the first answer waits for. It has up to twice this many reports.
 const FIRST_REPORTS: usize = 512;

@@ -1,34 +1,24 @@
-use std::str::FromStr;
-
 use burn::nn::{Linear, LinearConfig};
 use burn::prelude::*;
-use burn::tensor::activation::{relu, tanh};
+use burn::tensor::activation::relu;
 use serde::{Deserialize, Serialize};
 
 use crate::network::Mask;
+use crate::network::activation::tanh;
 
 const FILTERS: usize = 32;
 
 /// What turns the encoder's states into a decision.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, strum::EnumString, strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum HeadKind {
     /// A perceptron over the states' mean.
     #[default]
     Mlp,
     /// Two convolutions of width three, each followed by max-pooling.
     Cnn,
-}
-
-impl FromStr for HeadKind {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "mlp" => Ok(Self::Mlp),
-            "cnn" => Ok(Self::Cnn),
-            _ => Err("write mlp or cnn"),
-        }
-    }
 }
 
 #[derive(Module, Debug)]

@@ -1,16 +1,17 @@
+use dejabug_report::Report;
 use jiff::Timestamp;
 
-use super::PackedVector;
-use crate::Report;
-use crate::model::{Query, Reader};
-use crate::text::Bag;
+use super::{PackedVector, dot, mean_direction};
+use crate::encoder::Query;
+use crate::network::WIDTH;
+use crate::text::{Bag, Text, redact_url};
 
 /// What is kept of a report. Of its body that is hashed terms and a vector, never text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The report's id in its tracker.
     pub id: String,
-    /// Its cleaned title.
+    /// Its cleaned title, which is empty if it has none.
     pub title: String,
     /// Its page in the tracker.
     pub url: Option<String>,
@@ -29,33 +30,45 @@ pub struct Entry {
 impl Entry {
     /// The entry of a report that was encoded as `query`. It has no topic yet.
     pub fn new(report: &Report, query: &Query) -> Self {
-        Self {
+        let mut entry = Self {
             id: report.id.clone(),
-            title: query.text.title.clone(),
-            url: report.url.clone(),
-            created: report.created.map(to_the_second),
+            title: query.own_title().to_owned(),
+            url: None,
+            created: None,
             topic: None,
-            terms: query.terms.clone(),
+            terms: query.own_terms().into_owned(),
             title_vector: PackedVector::new(&query.title_vector),
             whole_vector: query.has_body().then(|| PackedVector::new(&query.whole_vector)),
-        }
-    }
-
-    /// Whether it still holds all that a report says. An address or a date that the report lacks is
-    /// no change.
-    pub fn is_of(&self, report: &Report, reader: &Reader) -> bool {
-        let text = reader.clean(&report.into());
-        report.url.as_ref().is_none_or(|url| self.url.as_ref() == Some(url))
-            && report.created.is_none_or(|time| self.created == Some(to_the_second(time)))
-            && (&self.title, &self.terms) == (&text.title, &Bag::of(&text))
+        };
+        entry.locate(report, None);
+        entry
     }
 
     /// The vector of its title and body.
     pub fn whole_vector(&self) -> &PackedVector {
         self.whole_vector.as_ref().unwrap_or(&self.title_vector)
     }
-}
 
-fn to_the_second(time: Timestamp) -> Timestamp {
-    Timestamp::from_second(time.as_second()).unwrap_or(time)
+    /// Takes the report's address and date, or where it has none those of its `old` entry.
+    pub(crate) fn locate(&mut self, report: &Report, old: Option<&Self>) {
+        let to_the_second = |time: Timestamp| Timestamp::from_second(time.as_second()).unwrap_or(time);
+        self.url = report.url.as_deref().map(redact_url).or_else(|| old?.url.clone());
+        self.created = report.created.map(to_the_second).or_else(|| old?.created);
+    }
+
+    /// Whether it is of this title, and if that is known of this body.
+    pub(crate) fn has_text(&self, text: &Text, is_body_known: bool) -> bool {
+        self.title == text.title && (!is_body_known || self.terms == Bag::of(text))
+    }
+
+    /// Adds its body to the query of a new title.
+    pub(crate) fn lend_body(&self, query: &mut Query) {
+        let Some(whole) = self.whole_vector.as_ref().map(PackedVector::direction) else { return };
+        // A whole vector halves the angle between its title's and its body's, which are about as long.
+        let title = self.title_vector.direction();
+        let length = 2.0 * dot(&whole, &title);
+        let body = std::array::from_fn::<_, WIDTH, _>(|at| length * whole[at] - title[at]);
+        let whole_vector = mean_direction([&query.title_vector[..], &body], WIDTH);
+        query.add_body(self.terms.retitled(&query.text.title), whole_vector);
+    }
 }

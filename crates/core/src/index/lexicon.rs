@@ -13,13 +13,19 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     pub fn add(&mut self, title: &str) {
-        let title = title.to_lowercase();
-        for word in title.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > SHORTEST_PREFIX) {
+        for word in words(&title.to_lowercase()) {
             let counts = self.by_first_letter.entry(first_letter(word)).or_default();
             match counts.get_mut(word) {
                 Some(count) => *count += 1,
                 None => drop(counts.insert(word.into(), 1)),
             }
+        }
+    }
+
+    pub fn remove(&mut self, title: &str) {
+        for word in words(&title.to_lowercase()) {
+            let count = self.by_first_letter.get_mut(&first_letter(word)).and_then(|it| it.get_mut(word));
+            count.into_iter().for_each(|count| *count -= 1);
         }
     }
 
@@ -41,10 +47,14 @@ impl Lexicon {
     fn commonest(&self, begins_like: &str, fits: impl Fn(&str) -> bool) -> Option<&str> {
         let words = self.by_first_letter.get(&first_letter(begins_like))?.iter();
         words
-            .filter(|(word, _)| fits(word))
+            .filter(|&(word, &count)| count > 0 && fits(word))
             .max_by_key(|&(word, count)| (count, word))
             .map(|(word, _)| &**word)
     }
+}
+
+fn words(title: &str) -> impl Iterator<Item = &str> {
+    title.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > SHORTEST_PREFIX)
 }
 
 fn first_letter(word: &str) -> char {

@@ -8,15 +8,15 @@ mod vector;
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use dejabug_report::{Draft, prefix};
 use jiff::Timestamp;
 
-use crate::Draft;
-use crate::model::Query;
-use crate::text::{Bag, TITLE_LIMIT, Term, prefix};
+use crate::encoder::Query;
+use crate::text::{Bag, TITLE_LIMIT, Term};
 pub use entry::Entry;
 use lexicon::Lexicon;
 use postings::Postings;
-pub use vector::{PackedVector, QueryVector, WIDTH, dot, mean_direction};
+pub use vector::{PackedVector, QueryVector, dot, mean_direction};
 
 /// How like a draft each report is, in the order of [`Index::positions`], by the measures that are
 /// cheap enough to take of every report.
@@ -41,7 +41,8 @@ pub struct Index {
     /// The entries' vectors again, side by side for the scan.
     title_vectors: VecDeque<PackedVector>,
     whole_vectors: VecDeque<PackedVector>,
-    has_bodies: bool,
+    bodies: usize,
+    newest: Option<Timestamp>,
     postings: Postings,
     lexicon: Lexicon,
 }
@@ -68,6 +69,31 @@ impl Index {
         &self.entries[position - self.first]
     }
 
+    /// All its reports, oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> + ExactSizeIterator {
+        self.entries.iter()
+    }
+
+    /// The reports that have `term`.
+    pub(crate) fn entries_with(&self, term: Term) -> impl Iterator<Item = &Entry> {
+        self.postings.positions(term).map(|at| self.entry(at))
+    }
+
+    pub(crate) fn into_entries(self) -> Vec<Entry> {
+        self.entries.into()
+    }
+
+    /// Puts another entry in the place of the one at `position`, and returns that.
+    pub(crate) fn replace(&mut self, position: usize, entry: Entry) -> Entry {
+        let at = position - self.first;
+        self.postings.remove(position, &self.entries[at].terms);
+        self.lexicon.remove(&self.entries[at].title);
+        self.bodies -= usize::from(self.entries[at].whole_vector.is_some());
+        self.note(position, &entry);
+        (self.title_vectors[at], self.whole_vectors[at]) = (entry.title_vector, *entry.whole_vector());
+        std::mem::replace(&mut self.entries[at], entry)
+    }
+
     /// Adds a report that is newer than all others.
     pub fn push(&mut self, entry: Entry) {
         self.note(self.positions().end, &entry);
@@ -90,17 +116,18 @@ impl Index {
     fn note(&mut self, position: usize, entry: &Entry) {
         self.postings.add(position, &entry.terms);
         self.lexicon.add(&entry.title);
-        self.has_bodies |= entry.whole_vector.is_some();
+        self.bodies += usize::from(entry.whole_vector.is_some());
+        self.newest = self.newest.max(entry.created);
     }
 
     /// When the newest report was filed.
     pub fn newest(&self) -> Option<Timestamp> {
-        self.entries.back()?.created
+        self.newest
     }
 
     /// How much a match on each term says: its inverse document frequency.
-    pub fn rarities(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
-        self.postings.rarities(terms)
+    pub fn idfs(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
+        self.postings.idfs(terms)
     }
 
     /// How many reports have `term`.
@@ -122,7 +149,7 @@ impl Index {
 
     /// Mends the typos of a draft's title, and finishes its last word. A word that any report has is
     /// left alone.
-    pub fn respell(&self, draft: Draft) -> Draft {
+    pub(crate) fn respell(&self, draft: Draft) -> Draft {
         let mend = |chunk: &str| {
             let word = chunk.trim_end();
             let is_unknown = self.unknown_share(&Bag::of_title(word)) > 0.0;
@@ -130,10 +157,8 @@ impl Index {
             let completion = self.lexicon.completion(&word).filter(|_| !chunk.ends_with(char::is_whitespace));
             completion.or_else(|| self.lexicon.correction(&word)).map(|word| format!("{word} "))
         };
-        let title = draft.title.as_deref().map(|title| {
-            let chunks = prefix(title, 2 * TITLE_LIMIT).split_inclusive(char::is_whitespace);
-            chunks.map(|chunk| mend(chunk).unwrap_or_else(|| chunk.to_owned())).collect()
-        });
+        let chunks = prefix(&draft.title, 2 * TITLE_LIMIT).split_inclusive(char::is_whitespace);
+        let title = chunks.map(|chunk| mend(chunk).unwrap_or_else(|| chunk.to_owned())).collect();
         Draft { title, ..draft }
     }
 
@@ -154,7 +179,7 @@ impl Index {
         };
         let [words, pairs] = self.word_scores(&query.terms);
         let title_vector = scan(&query.title_vector, &self.title_vectors);
-        let whole_vector = if query.has_body() || self.has_bodies {
+        let whole_vector = if query.has_body() || self.bodies > 0 {
             scan(&query.whole_vector, &self.whole_vectors)
         } else {
             title_vector.clone()

@@ -38,6 +38,21 @@ impl Postings {
         self.reports += 1;
     }
 
+    pub fn remove(&mut self, position: usize, terms: &Bag) {
+        for it in terms.iter() {
+            if let Some(list) = self.lists[usize::from(it.term().is_pair())].get_mut(&it.term()) {
+                list.retain(|posting| posting.0 as usize >> 8 != position);
+            }
+        }
+        let lengths = self.lengths[position];
+        self.total_lengths = [0, 1].map(|field| self.total_lengths[field] - f64::from(lengths[field]));
+        self.reports -= 1;
+    }
+
+    pub fn positions(&self, term: Term) -> impl Iterator<Item = usize> {
+        self.list(term).iter().map(|posting| posting.0 as usize >> 8)
+    }
+
     fn list(&self, term: Term) -> &[Posting] {
         self.lists[usize::from(term.is_pair())].get(&term).map_or(&[], Vec::as_slice)
     }
@@ -47,12 +62,12 @@ impl Postings {
     }
 
     /// All are looked up before any is worked on, so that the lookups wait for memory together.
-    pub fn rarities(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
+    pub fn idfs(&self, terms: impl Iterator<Item = Term>) -> Vec<f32> {
         let mut values = Vec::with_capacity(terms.size_hint().1.unwrap_or(0));
         values.extend(terms.map(|term| self.frequency(term) as f32));
         for some in values.chunks_mut(4) {
-            let rarities = ((self.reports as f32 + 1.0) / (f32x4::from(&*some) + 0.5)).ln();
-            some.copy_from_slice(&rarities.as_array()[..some.len()]);
+            let idfs = ((self.reports as f32 + 1.0) / (f32x4::from(&*some) + 0.5)).ln();
+            some.copy_from_slice(&idfs.as_array()[..some.len()]);
         }
         values
     }
@@ -61,10 +76,10 @@ impl Postings {
     /// words. A report with all of them, many times over, would score one.
     pub fn bm25f(&self, query: &Bag, pairs: bool, first: usize) -> Vec<f32> {
         let terms = query.iter().filter(|it| it.term().is_pair() == pairs);
-        let weights: Vec<(Term, f32)> = (terms.clone().zip(self.rarities(terms.map(|it| it.term()))))
-            .map(|(it, rarity)| {
+        let weights: Vec<(Term, f32)> = (terms.clone().zip(self.idfs(terms.map(|it| it.term()))))
+            .map(|(it, idf)| {
                 let count = TITLE_WEIGHT * f32::from(it.title()) + f32::from(it.body());
-                (it.term(), count / (SATURATION + count) * rarity)
+                (it.term(), count / (SATURATION + count) * idf)
             })
             .collect();
         let total: f32 = weights.iter().map(|(_, weight)| weight).sum();

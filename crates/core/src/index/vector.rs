@@ -4,8 +4,8 @@ use std::array;
 
 use wide::i16x8;
 
-/// Dimensions of a vector.
-pub const WIDTH: usize = 96;
+use crate::network::WIDTH;
+
 /// The largest value that four bits hold on both sides of zero.
 const LARGEST: f32 = 7.0;
 

@@ -22,7 +22,7 @@ impl Batch {
     }
 
     /// Pads or cuts every text to `width` tokens.
-    pub fn padded(texts: &[impl AsRef<[u32]>], width: usize, device: &Device) -> Self {
+    pub(crate) fn padded(texts: &[impl AsRef<[u32]>], width: usize, device: &Device) -> Self {
         let cells = || texts.iter().flat_map(|text| (0..width).map(move |at| text.as_ref().get(at)));
         let tokens: Vec<i32> = cells().map(|cell| cell.map_or(0, |&token| token as i32)).collect();
         let mask = cells().map(|cell| f32::from(cell.is_some())).collect();

@@ -8,13 +8,13 @@ pub(crate) mod activation;
 mod batch;
 mod conditional_attention;
 mod decision;
-mod encoder;
 mod pairs;
-pub mod recurrence;
+mod recurrence;
 mod self_attention;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod token_encoder;
 pub mod weights;
 
 use burn::prelude::*;
@@ -23,11 +23,14 @@ use serde::{Deserialize, Serialize};
 pub use batch::{Batch, Mask};
 use conditional_attention::ConditionalAttention;
 use decision::Decision;
-use encoder::Encoder;
-pub use encoder::Words;
 pub use pairs::{Pairs, sides};
 use self_attention::SelfAttention;
 use summary::Summary;
+use token_encoder::TokenEncoder;
+pub use token_encoder::Words;
+
+/// Dimensions of a report's vectors.
+pub const WIDTH: usize = 96;
 
 /// The share of the decision's hidden values that training drops.
 pub const DROPOUT: f64 = 0.2;
@@ -70,7 +73,7 @@ impl NetworkConfig {
     pub fn browser(vocabulary: usize) -> Self {
         let sizes = Self::paper(vocabulary);
         Self {
-            embedding: crate::index::WIDTH,
+            embedding: WIDTH,
             hidden: 48,
             topic: 16,
             attention: 48,
@@ -83,7 +86,7 @@ impl NetworkConfig {
     /// A network with random weights.
     pub fn init(&self, device: &Device) -> Network {
         Network {
-            encoder: Encoder::new(self, device),
+            encoder: TokenEncoder::new(self, device),
             self_attention: SelfAttention::new(self, device),
             conditional_attention: ConditionalAttention::new(self, device),
             decision: Decision::new(self, device),
@@ -95,7 +98,7 @@ impl NetworkConfig {
 /// Reads titles, sums reports up as vectors, and judges pairs of titles.
 #[derive(Module, Debug)]
 pub struct Network {
-    encoder: Encoder,
+    encoder: TokenEncoder,
     self_attention: SelfAttention,
     conditional_attention: ConditionalAttention,
     decision: Decision,

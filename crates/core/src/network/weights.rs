@@ -60,7 +60,7 @@ pub fn load<M: Module>(module: M, bytes: &[u8]) -> Result<M> {
 }
 
 /// Waits for a tensor, and returns its values in row order.
-pub async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
+pub(crate) async fn read_back<const D: usize>(tensor: Tensor<D>) -> Result<Vec<f32>> {
     tensor.into_data_async().await.map_err(Error::device)?.try_into_vec_as().map_err(Error::device)
 }
 

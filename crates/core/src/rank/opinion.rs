@@ -1,4 +1,4 @@
-use super::{Levels, Perceptron};
+use super::{Perceptron, Thresholds};
 use crate::Result;
 use crate::classifier::Classifier;
 
@@ -8,26 +8,26 @@ const FEATURES: usize = 3;
 /// What may correct the ranker's scores. A caller that only ever passes `()`, which does not, is built
 /// without the classifier's code.
 #[allow(async_fn_in_trait, reason = "a check stays on its thread")]
-pub trait Adviser {
+pub trait Reranker {
     /// Corrects the `scores` of the leading candidates, whose titles are `others`. If it did, it returns
-    /// the levels that now hold.
-    async fn advise(&self, title: &str, others: &[&str], scores: &mut [f32]) -> Result<Option<Levels>>;
+    /// the thresholds that now hold.
+    async fn rerank(&self, title: &str, others: &[&str], scores: &mut [f32]) -> Result<Option<Thresholds>>;
 }
 
-impl Adviser for () {
-    async fn advise(&self, _: &str, _: &[&str], _: &mut [f32]) -> Result<Option<Levels>> {
+impl Reranker for () {
+    async fn rerank(&self, _: &str, _: &[&str], _: &mut [f32]) -> Result<Option<Thresholds>> {
         Ok(None)
     }
 }
 
-impl Adviser for Option<SecondOpinion> {
-    async fn advise(&self, title: &str, others: &[&str], scores: &mut [f32]) -> Result<Option<Levels>> {
+impl Reranker for Option<SecondOpinion> {
+    async fn rerank(&self, title: &str, others: &[&str], scores: &mut [f32]) -> Result<Option<Thresholds>> {
         let Some(opinion) = self else { return Ok(None) };
 
         if !others.is_empty() {
             opinion.correct(scores, &opinion.classifier.compare(title, others, SecondOpinion::TOKENS).await?);
         }
-        Ok(Some(opinion.levels))
+        Ok(Some(opinion.thresholds))
     }
 }
 
@@ -39,7 +39,7 @@ pub struct SecondOpinion {
     /// Turns its log-odds into corrections of the ranker's scores.
     pub weigh: Perceptron,
     /// Where the corrected probabilities become a list and a warning.
-    pub levels: Levels,
+    pub thresholds: Thresholds,
 }
 
 impl SecondOpinion {

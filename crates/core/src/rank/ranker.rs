@@ -1,8 +1,8 @@
-use super::{Adviser, Candidate, Features, Levels, MOST_SHOWN, Perceptron, Signal, Verdict, shortlist};
+use super::{Candidate, Features, MOST_SHOWN, Perceptron, Ranking, Thresholds};
+use crate::encoder::{Attention, Encoder};
 use crate::index::Index;
-use crate::model::{Query, Reader};
 use crate::network::weights;
-use crate::{Groups, Result};
+use crate::{Error, Result};
 
 /// The network attends to as many of the best candidates as can be shown. Each costs a pass through the GRU.
 const ATTENDED: usize = MOST_SHOWN;
@@ -13,18 +13,14 @@ const CAUTION: f32 = 0.12;
 /// About one draft in eight is a duplicate.
 const USUAL_LOG_ODDS: f32 = -2.0;
 
-/// The network's view of the draft's title beside a candidate's.
-#[derive(Clone, Debug)]
-pub struct Attention {
-    /// Its log-odds that they are duplicates, the token matches each way, and the cosine of their
-    /// topic vectors.
-    pub measures: [f32; 4],
-    /// For each of the candidate's tokens, its conditional attention as far as the draft has its like.
-    pub evidence: Vec<f32>,
-}
-
-/// The values that describe an attended candidate: its first score and its [`Attention`].
-const ATTENTION_FEATURES: usize = 5;
+/// The names of the values that describe an attended candidate: its first score and its [`Attention`].
+const ATTENTION_FEATURES: [&str; 5] = [
+    "screen.score",
+    "attention.log_odds",
+    "attention.draft_match",
+    "attention.report_match",
+    "attention.topic",
+];
 
 /// A shortlist in the order of its first scores.
 #[derive(Clone, Debug)]
@@ -43,8 +39,24 @@ impl Screened {
         self.candidates.iter().take(ATTENDED).map(|it| it.closest)
     }
 
-    /// What the ranker is told about each of them, roughly within -1 and 1.
-    pub fn attention_features(&self) -> impl Iterator<Item = [f32; ATTENTION_FEATURES]> {
+    /// Their titles.
+    pub(crate) fn titles<'a>(&self, index: &'a Index) -> Vec<&'a str> {
+        self.leaders().map(|at| index.entry(at).title.as_str()).collect()
+    }
+
+    /// Has the network attend to the draft's `title` beside each of them.
+    pub async fn attend(self, encoder: &Encoder, title: &str, index: &Index) -> Result<Self> {
+        Ok(Self { attention: encoder.attend(title, &self.titles(index)).await?, ..self })
+    }
+
+    /// What speaks for each token of a report's title, if the network attended to it.
+    pub(crate) fn evidence(&self, position: usize) -> &[f32] {
+        let attention = self.leaders().zip(&self.attention).find(|&(leader, _)| leader == position);
+        attention.map_or(&[], |(_, it)| &it.evidence)
+    }
+
+    /// What the ranker is told about each leader, roughly within -1 and 1.
+    pub fn attention_features(&self) -> impl Iterator<Item = [f32; ATTENTION_FEATURES.len()]> {
         self.attention.iter().zip(&self.scores).map(|(attention, score)| {
             let [logit, draft, report, topic] = attention.measures;
             [score / 5.0 + 1.0, logit / 5.0, draft - 0.5, report - 0.5, topic - 0.5]
@@ -52,9 +64,9 @@ impl Screened {
     }
 
     /// Decides what to show, from the candidates' final scores.
-    pub fn conclude(&self, mut scores: Vec<f32>, levels: Levels, has_body: bool) -> Verdict {
+    pub fn conclude(&self, mut scores: Vec<f32>, thresholds: Thresholds, has_body: bool) -> Ranking {
         temper(&mut scores);
-        Verdict::new(&self.candidates, &scores, if has_body { levels.whole } else { levels.title })
+        Ranking::new(&self.candidates, &scores, if has_body { thresholds.whole } else { thresholds.title })
     }
 }
 
@@ -69,7 +81,7 @@ pub struct Ranker {
     /// Corrects the best few scores from the network's [`Attention`].
     pub refine: Perceptron,
     /// Where probabilities become a list and a warning.
-    pub levels: Levels,
+    pub thresholds: Thresholds,
 }
 
 impl Ranker {
@@ -79,51 +91,42 @@ impl Ranker {
     pub const SCREEN_WIDTH: usize = 24;
 
     /// A ranker that scores every candidate alike, ready to be fitted.
-    pub fn blank(levels: Levels) -> Self {
+    pub fn blank(thresholds: Thresholds) -> Self {
         Self {
             screen: Perceptron::new(Features::COUNT, Self::COMMITTEE * Self::SCREEN_WIDTH),
-            refine: Perceptron::new(ATTENTION_FEATURES, 8),
-            levels,
+            refine: Perceptron::new(ATTENTION_FEATURES.len(), 8),
+            thresholds,
         }
     }
 
-    /// Its weights, without the levels.
-    pub fn weights(&self) -> Result<Vec<u8>> {
-        weights::save((self.screen.clone(), self.refine.clone()))
+    /// The names of the screen's inputs, and then of the refinement's.
+    pub fn feature_names() -> Vec<String> {
+        Features::names().chain(ATTENTION_FEATURES.map(str::to_owned)).collect()
     }
 
-    /// The reverse of [`Self::weights`].
-    pub fn from_weights(bytes: &[u8], levels: Levels) -> Result<Self> {
-        let blank = Self::blank(levels);
-        let (screen, refine) = weights::load((blank.screen, blank.refine), bytes)?;
-        Ok(Self { screen, refine, levels })
+    /// The names of its features and its weights, without the thresholds.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let weights = weights::save((self.screen.clone(), self.refine.clone()))?;
+        Ok(postcard::to_stdvec(&(Self::feature_names(), weights)).expect("both lists have a known length"))
     }
 
-    /// Shortlists, screens, attends, takes advice and concludes. `without` is as for [`shortlist`].
-    pub async fn rank(
-        &self,
-        (reader, adviser): (&Reader, &impl Adviser),
-        index: &Index,
-        groups: &Groups,
-        query: &Query,
-        without: Option<Signal>,
-    ) -> Result<Verdict> {
-        let mut screened = self.screen(shortlist(index, groups, query, without));
-        let titles: Vec<&str> = screened.leaders().map(|at| index.entry(at).title.as_str()).collect();
-        if without != Some(Signal::Attention) {
-            screened.attention = reader.attend(&query.text.title, &titles).await?;
+    /// The reverse of [`Self::to_bytes`].
+    pub fn from_bytes(bytes: &[u8], thresholds: Thresholds) -> Result<Self> {
+        let (names, weights): (Vec<&str>, &[u8]) =
+            postcard::from_bytes(bytes).map_err(|cause| Error::damaged("the ranker", cause))?;
+        Self::from_weights(&names, weights, thresholds)
+    }
+
+    /// From a Burnpack of weights that were fitted on the features with these names.
+    pub fn from_weights(names: &[&str], weights: &[u8], thresholds: Thresholds) -> Result<Self> {
+        let ours = Self::feature_names();
+        let ours: Vec<&str> = ours.iter().map(String::as_str).collect();
+        if let Some(at) = (0..names.len().max(ours.len())).find(|&at| names.get(at) != ours.get(at)) {
+            return Err(Error::OtherFeatures(names.get(at).unwrap_or_else(|| &ours[at]).to_string()));
         }
-        let mut scores = self.refined(&screened);
-        let advised = adviser.advise(&query.text.title, &titles, &mut scores).await?;
-        let mut verdict = screened.conclude(scores, advised.unwrap_or(self.levels), query.has_body());
-        verdict.is_advised = advised.is_some();
-        for &(position, _) in &verdict.matches[..verdict.shown] {
-            let attention =
-                screened.leaders().zip(&screened.attention).find(|&(leader, _)| leader == position);
-            let evidence = attention.map_or(&[][..], |(_, it)| &it.evidence);
-            verdict.words.push(reader.matched_words(&index.entry(position).title, evidence)?);
-        }
-        Ok(verdict)
+        let blank = Self::blank(thresholds);
+        let (screen, refine) = weights::load((blank.screen, blank.refine), weights)?;
+        Ok(Self { screen, refine, thresholds })
     }
 
     /// Gives the candidates their first scores.
@@ -150,25 +153,13 @@ fn temper(scores: &mut [f32]) {
     scores.iter_mut().for_each(|score| *score -= CAUTION * (log_odds - USUAL_LOG_ODDS));
 }
 
-/// The chance of each candidate: a softmax in which "the draft is new" takes part with score zero.
-pub fn probabilities(scores: &[f32]) -> Vec<f32> {
-    let highest = scores.iter().copied().fold(0.0, f32::max);
-    let odds = scores.iter().map(|score| (score - highest).exp());
-    let total = odds.clone().sum::<f32>() + (-highest).exp();
-    odds.map(|odds| odds / total).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn candidates_share_the_chance_with_the_draft_being_new() {
-        assert_eq!(probabilities(&[0.0, 2f32.ln()]), [0.25, 0.5]);
-    }
-
-    #[test]
-    fn a_huge_score_does_not_overflow() {
-        assert_eq!(probabilities(&[500.0, -500.0]), [1.0, 0.0]);
+    fn weights_for_other_features_are_refused_by_name() {
+        let error = Ranker::from_weights(&["words.soundex"], &[], Thresholds::default()).unwrap_err();
+        assert!(error.to_string().contains("words.soundex"), "{error}");
     }
 }

@@ -1,15 +1,14 @@
 use rustc_hash::FxHashSet;
 
-use super::Signal;
 use super::features::{Features, describe};
-use super::survey::{Score, Survey};
+use super::retrieval::{Retrieval, Score};
 use crate::Groups;
+use crate::encoder::Query;
 use crate::index::{Entry, Index};
-use crate::model::Query;
 
-/// Groups that are shortlisted for their likeness...
-const LIKEST: usize = 30;
-/// ...and up to how many the most promising fill the shortlist.
+/// Groups that are shortlisted for their similarity...
+const MOST_SIMILAR: usize = 30;
+/// ...and up to how many those with the highest priority fill the shortlist.
 const SHORTLIST: usize = 80;
 
 /// The word score that relates a report to a draft...
@@ -34,23 +33,23 @@ pub struct Candidate {
 }
 
 /// The groups most like the draft, then those that are likeliest once age and size count too.
-/// `without` leaves one signal out, to measure what it is worth.
-pub fn shortlist(index: &Index, groups: &Groups, query: &Query, without: Option<Signal>) -> Vec<Candidate> {
+pub fn shortlist(index: &Index, groups: &Groups, query: &Query) -> Vec<Candidate> {
     if query.terms.is_empty() {
         return Vec::new();
     }
-    let no_groups = Groups::default();
-    let survey =
-        Survey::new(index, if without == Some(Signal::Groups) { &no_groups } else { groups }, query, without);
+    let retrieval = Retrieval::new(index, groups, query);
 
     let mut originals = FxHashSet::default();
     let mut closest = Vec::new();
-    for (reports, length) in [(&survey.likest, LIKEST), (&survey.most_promising, SHORTLIST)] {
+    for (reports, length) in
+        [(&retrieval.most_similar, MOST_SIMILAR), (&retrieval.highest_priority, SHORTLIST)]
+    {
         let new =
             reports.iter().filter(|&&at| originals.insert(groups.original(at))).take(length - closest.len());
-        let likest =
-            |at| survey.members(at).max_by(|&a, &b| survey.likeness(a).total_cmp(&survey.likeness(b)));
-        closest.extend(new.filter_map(likest));
+        let nearest = |at| {
+            retrieval.members(at).max_by(|&a, &b| retrieval.similarity(a).total_cmp(&retrieval.similarity(b)))
+        };
+        closest.extend(new.filter_map(nearest));
     }
 
     // One word says what a report is about at best, and not which bug it is.
@@ -65,16 +64,16 @@ pub fn shortlist(index: &Index, groups: &Groups, query: &Query, without: Option<
         closest,
         features,
         is_copy: copies.contains(&closest),
-        is_related: says_enough && is_related(survey.scores(closest)),
+        is_related: says_enough && is_related(retrieval.scores(closest)),
     };
-    closest.iter().zip(describe(&survey, &closest)).map(candidate).collect()
+    closest.iter().zip(describe(&retrieval, &closest)).map(candidate).collect()
 }
 
 /// A title alone copies a report that has a body too, unless it is too short to be more than chance.
 fn is_copy(query: &Query, entry: &Entry) -> bool {
     let is_telling_title = !query.has_body() && query.terms.lengths()[0] >= TELLING_TITLE_WORDS;
-    (is_telling_title || query.terms == entry.terms)
-        && query.text.title.to_lowercase() == entry.title.to_lowercase()
+    (is_telling_title || *query.own_terms() == entry.terms)
+        && query.own_title().to_lowercase() == entry.title.to_lowercase()
 }
 
 fn is_related(scores: Score) -> bool {

@@ -7,10 +7,13 @@ mod terms;
 mod vocabulary;
 mod words;
 
+use dejabug_report::prefix;
+
+pub use redact::{redact, redact_url};
 pub use template::Template;
 pub use terms::{Bag, Occurrence, Term};
 pub use vocabulary::{TITLE_TOKENS, Tokens, Vocabulary};
-pub use words::{content_words, stem};
+pub use words::{content_words, letter_runs, stem};
 
 /// Characters of a title that are read. Trackers allow 255 or so.
 pub const TITLE_LIMIT: usize = 300;
@@ -56,20 +59,14 @@ fn body_lines(body: &str) -> impl Iterator<Item = &str> {
 }
 
 fn one_line(text: &str) -> String {
-    public_prefix(text.trim_start(), TITLE_LIMIT).split_whitespace().collect::<Vec<_>>().join(" ")
+    let words: Vec<&str> =
+        prefix(text.trim_start(), 2 * (TITLE_LIMIT + redact::LONGEST_PATTERN)).split_whitespace().collect();
+    public_prefix(&words.join(" "), TITLE_LIMIT).trim_end().to_owned()
 }
 
 /// Redacts before it cuts, so that a secret across the cut is still recognised.
 fn public_prefix(text: &str, characters: usize) -> String {
     prefix(&redact::redact(prefix(text, characters + redact::LONGEST_PATTERN)), characters).to_owned()
-}
-
-/// The first `characters` of `text`.
-pub fn prefix(text: &str, characters: usize) -> &str {
-    if text.len() <= characters {
-        return text;
-    }
-    text.char_indices().nth(characters).map_or(text, |(end, _)| &text[..end])
 }
 
 #[cfg(test)]

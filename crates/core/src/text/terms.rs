@@ -21,8 +21,14 @@ impl Term {
     /// Its bits. With 100,000 distinct words, one in 170 shares its hash with another.
     pub(crate) const BITS: u32 = 25;
 
-    fn word(word: &str) -> Self {
-        Self(Self::hash(stem(word).as_bytes()) & !1)
+    /// Of a lower-cased word.
+    pub(crate) fn word(word: &str) -> Self {
+        Self::stem(&stem(word))
+    }
+
+    /// Of a word that is a stem already.
+    pub(crate) fn stem(stem: &str) -> Self {
+        Self(Self::hash(stem.as_bytes()) & !1)
     }
 
     fn pair(first: Self, second: Self) -> Self {
@@ -81,6 +87,13 @@ impl Bag {
     /// Counts the terms of a title that has no body.
     pub fn of_title(title: &str) -> Self {
         Self::with_title(title, Vec::new(), Term::word)
+    }
+
+    /// The same body under another title.
+    pub fn retitled(&self, title: &str) -> Self {
+        let body =
+            self.iter().filter(|it| it.body() > 0).map(|it| Occurrence::new(it.term(), 0, it.body().into()));
+        Self::with_title(title, body.collect(), Term::word)
     }
 
     /// The bags of many titles, each with its body's terms. A word is stemmed only once.

@@ -1,6 +1,11 @@
+use std::sync::Arc;
+
+use dejabug_report::prefix;
+use rustc_hash::FxHashSet;
+use serde_json::Value;
 use tokenizers::{EncodeOptions, Override, Tokenizer};
 
-use super::{Text, prefix};
+use super::Text;
 use crate::{Error, Result};
 
 /// Tokens of a title that the network reads. Nineteen titles in twenty have fewer.
@@ -11,9 +16,10 @@ const BODY_TOKENS: usize = 128;
 const CHARACTERS_A_TOKEN: usize = 8;
 
 /// The network's tokenizer.
+#[derive(Clone)]
 pub struct Vocabulary {
-    json: String,
-    tokenizer: Tokenizer,
+    json: Arc<str>,
+    tokenizer: Arc<Tokenizer>,
 }
 
 /// A text as rows of the embedding table.
@@ -28,7 +34,29 @@ pub struct Tokens {
 impl Vocabulary {
     /// Reads a `tokenizer.json` in the canonical form of the `tokenizers` crate.
     pub fn from_json(json: String) -> Result<Self> {
-        Ok(Self { tokenizer: tokenizers::from_json(&json).map_err(Error::Tokenizer)?, json })
+        let tokenizer = tokenizers::from_json(&json).map_err(Error::Tokenizer)?;
+        Ok(Self { tokenizer: tokenizer.into(), json: json.into() })
+    }
+
+    /// The same, with these tokens renamed to what no text spells. All others keep their numbers.
+    pub(crate) fn without(&self, tokens: &FxHashSet<u32>) -> Result<Self> {
+        let mut json: Value =
+            serde_json::from_str(&self.json).map_err(|cause| Error::Tokenizer(cause.into()))?;
+        let renamed = |number: u64| tokens.contains(&(number as u32)).then(|| format!("[gone {number}]"));
+        match &mut json["model"]["vocab"] {
+            // A Unigram model lists its tokens, each with a score.
+            Value::Array(pieces) => (0..).zip(pieces).for_each(|(number, piece)| {
+                renamed(number).into_iter().for_each(|name| piece[0] = name.into());
+            }),
+            Value::Object(numbers) => {
+                let entry = |(token, number): (String, Value)| {
+                    (number.as_u64().and_then(renamed).unwrap_or(token), number)
+                };
+                *numbers = std::mem::take(numbers).into_iter().map(entry).collect();
+            }
+            _ => {}
+        }
+        Self::from_json(json.to_string())
     }
 
     /// What it was read from.

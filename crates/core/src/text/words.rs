@@ -66,6 +66,11 @@ pub fn content_words(text: &str) -> Vec<String> {
     words
 }
 
+/// The lower-cased runs of letters, which are the words that a tokenizer sees.
+pub fn letter_runs(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|run| !run.is_empty()).map(str::to_lowercase)
+}
+
 /// The English stem of a lower-cased word. Words of other languages pass nearly unchanged.
 pub fn stem(word: &str) -> Cow<'_, str> {
     Stemmer::create(Algorithm::English).stem(word)

@@ -4,64 +4,24 @@ mod tables;
 
 use std::collections::HashSet;
 
+use strum::EnumCount;
+
 use crate::Mapping;
+use crate::field::Field;
 use crate::node::{Name, Node, Path};
 pub use tables::Table;
 use tables::{TABLES, USUAL};
-
-/// What a record can say.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Field {
-    Id,
-    Title,
-    Body,
-    /// Comments of which the first is the body.
-    Opening,
-    Created,
-    Updated,
-    Labels,
-    Url,
-    /// An address from which the site's can be cut.
-    Site,
-    /// Addresses of the report, by which a link is known to stay in its project.
-    Home,
-
-    State,
-    /// Jira's grouping of a site's own states.
-    Category,
-    Resolution,
-    IsOpen,
-    IsClosed,
-    ClosedAt,
-
-    DuplicateOf,
-    DuplicatedBy,
-    /// Comments, which may say "Duplicate of #4".
-    Remarks,
-    /// The record is itself such a comment, on this report.
-    RemarkOn,
-
-    PullRequest,
-    Private,
-    PrivateRepository,
-    /// The hashed ids of the private reports that an import left out.
-    Withheld,
-    /// How many reports a pull wrote.
-    PulledCount,
-}
-
-const FIELDS: usize = Field::PulledCount as usize + 1;
 
 /// A table, ready for use.
 pub struct Dialect {
     pub table: &'static Table,
     signs: Vec<Vec<Name>>,
-    paths: [Vec<Path>; FIELDS],
+    paths: [Vec<Path>; Field::COUNT],
 }
 
 impl Dialect {
     fn new(table: &'static Table, mappings: &[Mapping]) -> Self {
-        let mut paths: [Vec<Path>; FIELDS] = Default::default();
+        let mut paths: [Vec<Path>; Field::COUNT] = std::array::from_fn(|_| Vec::new());
         for &(field, names) in USUAL.fields.iter().chain(table.fields) {
             // No tracker's own name for it makes another sign of privacy void.
             if field != Field::Private {
@@ -69,15 +29,18 @@ impl Dialect {
             }
             paths[field as usize].extend(names.split_whitespace().map(Path::parse));
         }
+        let labels = USUAL.fields.iter().chain(table.fields).rfind(|it| it.0 == Field::Labels);
+        paths[Field::OwnLabels as usize]
+            .extend(labels.iter().flat_map(|it| it.1.split_whitespace()).map(Path::parse));
+
         // A remembered name comes before the usual ones, and a given one in their place.
-        for mapping in mappings
-            .iter()
-            .filter(|it| it.field != Field::Private && (!it.is_remembered || it.name.is_empty()))
-        {
-            paths[mapping.field as usize].clear();
+        let field_of =
+            |it: &Mapping| if it.field == Field::Private { Field::MappedPrivate } else { it.field };
+        for mapping in mappings.iter().filter(|it| !it.is_remembered || it.name.is_empty()) {
+            paths[field_of(mapping) as usize].clear();
         }
         for mapping in mappings.iter().rev() {
-            paths[mapping.field as usize].splice(..0, mapping.paths());
+            paths[field_of(mapping) as usize].splice(..0, mapping.paths());
         }
         let signs = table.signs.iter().map(|sign| sign.split_whitespace().map(Name::of).collect());
         Self { table, signs: signs.collect(), paths }
@@ -88,6 +51,11 @@ impl Dialect {
         let mut found = Vec::new();
         self.paths[field as usize].iter().for_each(|path| path.follow(record, &mut found));
         found
+    }
+
+    /// Whether a record has what would hold a field, such as a list of links of any kind.
+    pub fn could_hold(&self, field: Field, record: &Node) -> bool {
+        self.paths[field as usize].iter().any(|path| record.all(path.start()).next().is_some())
     }
 }
 

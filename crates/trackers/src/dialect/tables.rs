@@ -1,7 +1,7 @@
 //! What each tracker calls its fields. Names are compared as [`Name`](crate::node::Name) does, and a
 //! space parts one from the next. Of a field's names the first that has a value counts.
 
-use super::Field::{self, *};
+use crate::field::Field::{self, *};
 use crate::markup::Markup;
 
 pub struct Table {
@@ -15,6 +15,11 @@ pub struct Table {
     pub page: &'static str,
     /// Whether reporters choose a link's direction, and so often get it wrong.
     pub links_run_either_way: bool,
+    /// Whether a link that is missing may only be hidden from the exporter.
+    pub hides_links: bool,
+    /// Whether it has private reports beside public ones.
+    pub has_private_reports: bool,
+    pub first_comment_is_body: bool,
     /// How to get an export that has duplicate links.
     pub for_links: &'static str,
 }
@@ -32,29 +37,43 @@ pub const USUAL: Table = Table {
             "created created_at created_at_utc created_on created_date creation_time creation_ts creation_date \
              date_created opened opened_at open_date reported date time",
         ),
-        (Updated, "updated updated_at updated_at_utc updated_on last_change_time delta_ts changed_date"),
-        (State, "status status.name state bug_status"),
+        (
+            Updated,
+            "updated updated_at updated_at_utc updated_on last_updated last_change_time delta_ts changed_date \
+             changed changetime modified last_modified",
+        ),
+        (
+            Resolved,
+            "resolved resolved_at resolved_date resolution_date cf_last_resolved closed_at closed_at_utc closed_on \
+             closed_date completed canceled closed",
+        ),
+        (Status, "status status.name state bug_status"),
         (Resolution, "resolution resolution.name state_reason"),
         (IsClosed, "closed is_closed status.is_closed"),
         (ClosedAt, "closed_at closed_at_utc closed_on canceled completed"),
         (DuplicateOf, "duplicate_of dupe_of dup_of dup_id duplicate_id"),
-        (
-            Labels,
-            "component components components.name labels labels.name labels.label tags category category.name",
-        ),
+        (Component, "component components components.name category category.name"),
+        (Labels, "labels labels.name labels.label tags"),
+        (Comments, "comments"),
         (Url, "url html_url web_url link"),
         (
             Private,
             "private is_private confidential is_confidential restricted security_level visibility internal",
         ),
-        (Withheld, "withheld"),
-        (PulledCount, "pulled.reports"),
+        (PrivateRepository, "private_repository"),
+        (Unknown, "unknown"),
+        (Notes, "pulled.reports withheld partial_export"),
     ],
     markup: Markup::Plain,
     page: "",
     links_run_either_way: false,
+    hides_links: false,
+    has_private_reports: false,
+    first_comment_is_body: false,
     for_links: "add a \"duplicate_of\" field with the original's id, or name yours with --map duplicate_of=NAME",
 };
+
+const GITHUB_COMMENTS: &str = "comments comments.nodes comment_data comments_data";
 
 const GITHUB: Table = Table {
     tracker: "GitHub",
@@ -65,7 +84,8 @@ const GITHUB: Table = Table {
         (Home, "html_url url"),
         (Labels, "labels labels.name labels.nodes.name"),
         (DuplicateOf, "duplicate_of.html_url duplicate_of.url duplicate_of"),
-        (Remarks, "comments comments.nodes comment_data comments_data"),
+        (Comments, GITHUB_COMMENTS),
+        (Remarks, GITHUB_COMMENTS),
         (PullRequest, "pull_request head_ref_name merge_commit_sha"),
         (PrivateRepository, "repository.private repository.is_private"),
     ],
@@ -77,8 +97,8 @@ const GITHUB: Table = Table {
 /// In the order in which they are tried.
 pub const TABLES: [Table; 10] = [
     GITHUB,
-    // A page of a repository's comments, which holds links and no reports.
-    Table { signs: &["issue_url body"], fields: &[(RemarkOn, "issue_url"), (Home, "html_url")], ..GITHUB },
+    // A page of a repository's comments, which holds no reports.
+    Table { signs: &["issue_url body"], fields: &[(CommentOn, "issue_url"), (Home, "html_url")], ..GITHUB },
     Table {
         tracker: "GitLab",
         signs: &["iid title", "issue_id title confidential"],
@@ -87,8 +107,11 @@ pub const TABLES: [Table; 10] = [
             (Url, "web_url url"),
             (Home, "_links.self web_url"),
             (DuplicateOf, "_links.closed_as_duplicate_of"),
+            (Comments, "notes"),
             (Remarks, "notes"),
         ],
+        hides_links: true,
+        has_private_reports: true,
         markup: Markup::Markdown,
         for_links: "use `dejabug pull` with GITLAB_TOKEN set, since GitLab names originals only to signed-in callers",
         ..USUAL
@@ -106,7 +129,7 @@ pub const TABLES: [Table; 10] = [
         ],
         fields: &[
             (Id, "bug_id id"),
-            (Opening, "long_desc comments"),
+            (Comments, "long_desc comments"),
             (Site, "urlbase"),
             // Its `url` is the page on which the bug shows.
             (Url, ""),
@@ -114,6 +137,8 @@ pub const TABLES: [Table; 10] = [
             (DuplicatedBy, "duplicates"),
             (Private, "group groups error"),
         ],
+        has_private_reports: true,
+        first_comment_is_body: true,
         page: "/show_bug.cgi?id=",
         for_links: "export the search as XML, or use `dejabug pull`; Bugzilla's CSV has no column for the original",
         ..USUAL
@@ -125,7 +150,9 @@ pub const TABLES: [Table; 10] = [
             (DuplicateOf, "relations[relation_type~duplicates].issue_to_id"),
             (DuplicatedBy, "relations[relation_type~duplicates].issue_id"),
             (Remarks, "related_issues"),
+            (Comments, "journals"),
         ],
+        has_private_reports: true,
         markup: Markup::Markdown,
         for_links: "add include=relations and status_id=* to the request",
         ..USUAL
@@ -169,10 +196,13 @@ const JIRA: Table = Table {
              issuelinks[type/name~duplicat].inward_issue.key \
              issuelinks.issuelinktype[name~duplicat].inwardlinks.issuelink.issuekey",
         ),
+        (Comments, "comment.comments comments.comment comment"),
         (Private, "security_level security"),
     ],
+    has_private_reports: true,
     markup: Markup::Jira,
     page: "/browse/",
     links_run_either_way: true,
     for_links: "export all fields, not the current ones, or use `dejabug pull`",
+    ..USUAL
 };

@@ -1,16 +1,17 @@
 //! From the address of a project, as a browser shows it, to its kind, site and name.
 
 use std::fmt;
-use std::str::FromStr;
 
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
+use strum::VariantNames;
 
 use super::client::Client;
 use super::{Api, Error, Result, bugzilla, github, gitlab, jira};
 
 /// The trackers that can be pulled.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::AsRefStr, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[allow(missing_docs, reason = "they are names")]
 pub enum Kind {
     GitHub,
@@ -19,22 +20,13 @@ pub enum Kind {
     Bugzilla,
 }
 
-/// Each kind with its name, what its hosts or paths contain, and an example.
-const KINDS: [(Kind, &str, &[&str], &str); 4] = [
-    (Kind::GitHub, "github", &[], "https://github.com/OWNER/REPO"),
-    (Kind::GitLab, "gitlab", &["/-/"], "https://gitlab.com/GROUP/PROJECT"),
-    (Kind::Jira, "jira", &[".atlassian.net/", "/browse/"], "https://SITE.atlassian.net/browse/KEY"),
-    (Kind::Bugzilla, "bugzilla", &[".cgi"], "https://SITE/buglist.cgi?product=NAME"),
+/// Each kind with what its addresses contain besides its name, and an example.
+const KINDS: [(Kind, &[&str], &str); 4] = [
+    (Kind::GitHub, &[], "https://github.com/OWNER/REPO"),
+    (Kind::GitLab, &["/-/"], "https://gitlab.com/GROUP/PROJECT"),
+    (Kind::Jira, &[".atlassian.net/", "/browse/"], "https://SITE.atlassian.net/browse/KEY"),
+    (Kind::Bugzilla, &[".cgi"], "https://SITE/buglist.cgi?product=NAME"),
 ];
-
-impl FromStr for Kind {
-    type Err = String;
-
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let known = KINDS.iter().find(|it| text.eq_ignore_ascii_case(it.1));
-        known.map(|it| it.0).ok_or_else(|| format!("write one of {}", KINDS.map(|it| it.1).join(", ")))
-    }
-}
 
 /// A project on a tracker.
 #[derive(Clone, Debug)]
@@ -53,7 +45,7 @@ impl Address {
         let url = Url::parse(&if text.contains("://") { text.to_owned() } else { format!("https://{text}") });
         let url = url.ok().filter(|it| ["http", "https"].contains(&it.scheme()));
         let url = url.ok_or_else(|| {
-            Error::Address(format!("that is not an address; give one such as {}", KINDS[0].3))
+            Error::Address(format!("that is not an address; give one such as {}", KINDS[0].2))
         })?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err(Error::Address(
@@ -61,12 +53,12 @@ impl Address {
             ));
         }
         let host = url.host_str().unwrap_or_default();
-        let by_host = KINDS.iter().find(|it| host.contains(it.1));
-        let by_path = || KINDS.iter().find(|it| it.2.iter().any(|sign| url.as_str().contains(sign)));
+        let by_host = KINDS.iter().find(|it| host.contains(it.0.as_ref()));
+        let by_path = || KINDS.iter().find(|it| it.1.iter().any(|sign| url.as_str().contains(sign)));
         let kind = kind.or(by_host.or_else(by_path).map(|it| it.0)).ok_or_else(|| {
             Error::Address(format!(
                 "cannot tell what tracker {host} is; say --tracker {}",
-                KINDS.map(|it| it.1).join("|")
+                Kind::VARIANTS.join("|")
             ))
         })?;
 
@@ -101,7 +93,7 @@ impl Address {
             }
         };
         let Some(project) = project else {
-            let example = KINDS.iter().find(|it| it.0 == kind).map_or("", |it| it.3);
+            let example = KINDS.iter().find(|it| it.0 == kind).map_or("", |it| it.2);
             return Err(Error::Address(format!("the address names no project; give one such as {example}")));
         };
         let project = match kind {

@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::client::Client;
 use super::{Address, Api, Page, Result};
 
-const FIELDS: &str = "id,summary,creation_time,status,resolution,is_open,dupe_of,component,groups";
+const FIELDS: &str =
+    "id,summary,creation_time,last_change_time,status,resolution,is_open,dupe_of,component,groups";
 /// Their comments come in one more request.
 const BUGS_A_PAGE: &str = "100";
 const IDS_A_PAGE: &str = "2000";
@@ -31,14 +32,14 @@ impl Bugzilla<'_> {
     }
 
     /// A bug's description is its first comment.
-    fn add_descriptions(&self, bugs: &mut [Value]) -> Result<()> {
+    fn add_comments(&self, bugs: &mut [Value]) -> Result<()> {
         let ids: Vec<String> = bugs.iter().map(|bug| bug["id"].to_string()).collect();
         let Some((first, others)) = ids.split_first() else { return Ok(()) };
-        let mut query = vec![("include_fields", "count,text,is_private")];
+        let mut query = vec![("include_fields", "count,text,is_private,creation_time,creator")];
         query.extend(others.iter().map(|id| ("ids", id.as_str())));
         let json = self.client.get(self.client.url(&format!("bug/{first}/comment"), &query)?)?.json;
         for (bug, id) in bugs.iter_mut().zip(&ids).filter(|(bug, _)| bug.is_object()) {
-            bug["comments"] = json["bugs"][id]["comments"][0].clone();
+            bug["comments"] = json["bugs"][id]["comments"].clone();
             bug["urlbase"] = self.address.site.as_str().into();
         }
         Ok(())
@@ -63,7 +64,7 @@ impl Api for Bugzilla<'_> {
         let mut query = vec![("include_fields", FIELDS), ("limit", BUGS_A_PAGE)];
         query.extend(since.as_deref().map(|since| ("last_change_time", since)));
         let mut page = self.search(cursor, &query)?;
-        self.add_descriptions(&mut page.items)?;
+        self.add_comments(&mut page.items)?;
         Ok(page)
     }
 }

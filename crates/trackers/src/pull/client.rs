@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use dejabug_core::text::prefix;
+use dejabug_report::prefix;
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 use reqwest::blocking::RequestBuilder;

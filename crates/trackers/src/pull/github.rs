@@ -7,8 +7,9 @@ use super::client::Client;
 use super::{Address, Api, Page, Result};
 
 /// Of each issue. The last comments are where the older way to mark a duplicate shows.
-const FIELDS: &str = "number title body url state stateReason createdAt duplicateOf { url } \
-                      labels(first: 20) { nodes { name } } comments(last: 5) { nodes { body } }";
+const FIELDS: &str = "number title body url state stateReason createdAt updatedAt closedAt duplicateOf { url } \
+                      labels(first: 20) { nodes { name } } comments(last: 5) \
+                      { nodes { body createdAt author { __typename login } } }";
 /// GitHub gives up on a query after ten seconds, which a hundred long issues can take.
 const ISSUES_A_PAGE: usize = 50;
 const IDS_A_PAGE: usize = 100;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::client::Client;
 use super::{Address, Api, Page, Result};
 
-const FIELDS: &str = "summary,description,created,status,resolution,issuelinks,components,labels,security";
+const FIELDS: &str = "summary,description,created,updated,resolutiondate,status,resolution,issuelinks,components,labels,security";
 /// What is asked for. A site may give fewer.
 const ISSUES_A_PAGE: &str = "100";
 const IDS_A_PAGE: &str = "1000";

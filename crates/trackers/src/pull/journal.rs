@@ -1,14 +1,16 @@
 //! The pages of an unfinished pull, kept beside its file so that the next pull goes on from them.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use dejabug_core::Report;
+use dejabug_report::Report;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Address, Result, unwritable};
+use crate::{Withholding, output};
 
 /// The first line: which pull it is of.
 #[derive(Serialize, Deserialize)]
@@ -22,7 +24,7 @@ struct Heading {
 #[derive(Serialize, Deserialize)]
 pub struct Step {
     pub reports: Vec<Report>,
-    pub withheld: Vec<u64>,
+    pub withheld: BTreeMap<u64, Withholding>,
     pub next: Option<String>,
 }
 
@@ -66,6 +68,7 @@ impl Journal {
         }
 
         let file = File::options().create(true).append(true).open(&path).map_err(unwritable(&path))?;
+        beside.map_or(Ok(()), |it| output::share_mode(it, &file)).map_err(unwritable(&path))?;
         file.set_len(sound as u64).map_err(unwritable(&path))?;
         journal.file = Some((path, file));
         if sound == 0 {

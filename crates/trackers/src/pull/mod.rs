@@ -17,12 +17,12 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
-use dejabug_core::Report;
+use dejabug_report::{Part, Report};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::Options;
 use crate::report_file::{self, Notes};
+use crate::{Options, output};
 pub use address::{Address, Kind};
 use journal::{Journal, Step};
 use mirror::Mirror;
@@ -61,9 +61,6 @@ pub enum Error {
 
     #[error("{file} was not pulled from {from}, and would be lost; give --out another file")]
     Foreign { file: String, from: String },
-
-    #[error("cannot write {file}: {cause}")]
-    Unwritable { file: String, cause: std::io::Error },
 
     #[error(transparent)]
     Export(#[from] crate::Error),
@@ -129,7 +126,8 @@ pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dy
     let earlier_ids = mirror.ids();
     let client = client::Client::new(address, host)?;
     let api = address.api(&client)?;
-    if api.is_private()? && !options.private_repository {
+    let is_private = api.is_private()?;
+    if is_private && !options.private_repository {
         return Err(Error::Private(address.to_string()));
     }
 
@@ -144,8 +142,10 @@ pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dy
     let mut fetch = |since: Option<Timestamp>, journal: &mut Journal, mirror: &mut Mirror| -> Result<()> {
         while let Some(cursor) = journal.next_page() {
             let Page { items, next } = api.changed(since.map(|it| it - OVERLAP), cursor.as_deref())?;
-            let page =
+            let mut page =
                 crate::parse(&address.to_string(), Value::from(items).to_string().as_bytes(), options)?;
+            // The list of ids tells what is private, whether or not a page does.
+            page.reports.iter_mut().for_each(|it| it.unknown.retain(|&part| part != Part::Private));
             let step = Step { reports: page.reports, withheld: page.withheld, next };
             journal.record(&step)?;
             fetched += step.reports.len();
@@ -161,10 +161,9 @@ pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dy
     }
 
     let removed = earlier_ids.difference(&mirror.ids()).count();
-    let (reports, notes) = mirror.finish(&listed, address, journal.began);
+    let (reports, notes) = mirror.finish(&listed, address, journal.began, is_private);
     if let Some(file) = file {
-        report_file::replace(file, |out| report_file::write(out, &reports, notes.clone()))
-            .map_err(unwritable(file))?;
+        output::replace(file, |out| report_file::write(out, &reports, notes.clone()))?;
     }
     journal.remove();
     Ok(Outcome { reports, notes, fetched, removed })
@@ -183,5 +182,5 @@ fn all_ids(api: &dyn Api) -> Result<HashSet<String>> {
 }
 
 fn unwritable(file: &Path) -> impl FnOnce(std::io::Error) -> Error {
-    move |cause| Error::Unwritable { file: file.display().to_string(), cause }
+    move |cause| crate::Error::Unwritable { file: file.display().to_string(), cause }.into()
 }

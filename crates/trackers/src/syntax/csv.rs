@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
-use dejabug_core::text::prefix;
+use dejabug_report::prefix;
 
 use super::{CUT_SHORT, Source, Visit};
 use crate::Error;

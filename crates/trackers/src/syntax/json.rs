@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{CUT_SHORT, DEEPEST, Lines, Source, Visit};
+use super::{CUT_SHORT, DEEPEST, Lines, Paging, Source, Visit};
 use crate::Error;
 use crate::dialect::Dialects;
 use crate::node::{Name, Node};
@@ -27,17 +27,17 @@ const WRAPPERS: [&str; 13] = [
     "node",
 ];
 
-pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<(), Error> {
+pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<Paging, Error> {
     let (text, titles, wrappers) = (&*source.text, dialects.title_names(), WRAPPERS.map(Name::of));
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<Values>();
-    let (mut lines, mut count) = (Lines::default(), 0);
+    let (mut lines, mut count, mut paging) = (Lines::default(), 0, Paging::default());
     loop {
         let start = text.len() - text[values.byte_offset()..].trim_start().len();
         let line = lines.at(text, start);
-        let Some(value) = values.next() else { return Ok(()) };
+        let Some(value) = values.next() else { return Ok(paging) };
         let mut records = Vec::new();
         for (_, node) in value.map_err(|error| explain(&error, source))?.0 {
-            unwrap(node, &titles, &wrappers, &mut records);
+            unwrap(node, &titles, &wrappers, &mut records, &mut paging);
         }
         let is_alone = records.len() == 1;
         for record in records {
@@ -51,15 +51,22 @@ pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<(), Er
     }
 }
 
-fn unwrap<'a>(node: Node<'a>, titles: &HashSet<Name>, wrappers: &[Name], records: &mut Vec<Node<'a>>) {
+fn unwrap<'a>(
+    node: Node<'a>,
+    titles: &HashSet<Name>,
+    wrappers: &[Name],
+    records: &mut Vec<Node<'a>>,
+    paging: &mut Paging,
+) {
     let is_inner = |(name, child): &(Name, Node)| wrappers.contains(name) && child.text.is_empty();
     let is_title = |(name, child): &(Name, Node)| !child.text.is_empty() && titles.contains(name);
     let is_page = node.children.iter().any(is_inner) && !node.children.iter().any(is_title);
     if is_page {
+        paging.note(&node);
         node.children
             .into_iter()
             .filter(is_inner)
-            .for_each(|(_, child)| unwrap(child, titles, wrappers, records));
+            .for_each(|(_, child)| unwrap(child, titles, wrappers, records, paging));
     } else if !node.children.is_empty() || !node.text.is_empty() {
         records.push(node);
     }
@@ -87,7 +94,7 @@ impl<'a> serde::Deserialize<'a> for Values<'a> {
     }
 }
 
-/// Reads a value as the children called `name`. Null is none, and an empty array one that is empty.
+/// Reads a value as the children called `name`. Null and an empty array are one that is empty.
 struct Append<'to, 'a> {
     name: Name,
     to: &'to mut Vec<(Name, Node<'a>)>,
@@ -116,7 +123,7 @@ impl<'a> Visitor<'a> for Append<'_, 'a> {
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
-        Ok(())
+        self.one(Node::default())
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<(), E> {

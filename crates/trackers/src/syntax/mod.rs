@@ -2,6 +2,7 @@
 
 mod csv;
 mod json;
+mod paging;
 mod xml;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::dialect::Dialects;
 use crate::node::Node;
 use crate::{Error, Place};
+pub use paging::Paging;
 
 /// The deepest nesting that is read, which is also that of the JSON parser.
 const DEEPEST: usize = 128;
@@ -64,12 +66,17 @@ impl Source {
         })
     }
 
-    pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<(), Error> {
+    pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<Paging, Error> {
         match self.syntax {
             Syntax::Json => json::read(self, dialects, visit),
-            Syntax::Csv => csv::read(self, dialects, visit),
+            Syntax::Csv => csv::read(self, dialects, visit).map(|()| Paging::default()),
             Syntax::Xml => xml::read(self, visit),
         }
+    }
+
+    /// Frees the text.
+    pub fn into_name(self) -> Arc<str> {
+        self.file
     }
 
     fn place(&self, unit: &'static str, number: usize) -> Place {
@@ -90,10 +97,10 @@ fn with_line_feeds(text: String) -> String {
 
 /// Excel saves CSV in the code page of its user's language.
 fn spreadsheet_encoding(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = chardetng::EncodingDetector::new();
+    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(64);
     detector.feed(&bytes[start..bytes.len().min(start + (1 << 20))], false);
-    detector.guess(None, false)
+    detector.guess(None, chardetng::Utf8Detection::Deny)
 }
 
 /// Gives the line numbers of rising offsets.

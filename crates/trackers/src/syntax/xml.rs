@@ -4,21 +4,21 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{CUT_SHORT, DEEPEST, Lines, Source, Visit};
+use super::{CUT_SHORT, DEEPEST, Lines, Paging, Source, Visit};
 use crate::Error;
 use crate::node::{Name, Node};
 
 /// The elements that lead to a record.
 const RECORDS: [&[&str]; 2] = [&["rss", "channel", "item"], &["bugzilla", "bug"]];
 
-pub fn read(source: &Source, visit: Visit) -> Result<(), Error> {
+pub fn read(source: &Source, visit: Visit) -> Result<Paging, Error> {
     let text = &*source.text;
     let records = RECORDS.map(|path| path.iter().map(|name| Name::of(name)).collect::<Vec<_>>());
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     // Each open element, with its offset.
     let mut open: Vec<(Name, Node, usize)> = Vec::new();
-    let mut lines = Lines::default();
+    let (mut lines, mut paging) = (Lines::default(), Paging::default());
     loop {
         let offset = reader.buffer_position() as usize;
         let error = |cause: &dyn std::fmt::Display| {
@@ -52,6 +52,9 @@ pub fn read(source: &Source, visit: Visit) -> Result<(), Error> {
                             .map(|site| (Name::of("urlbase"), Node::leaf(site.to_owned()))),
                     );
                     visit(node, source.place("line", lines.at(text, start)))?;
+                } else if name == Name::of("issue") && open.len() == 2 {
+                    // Jira's channel says in it how many issues the search found.
+                    paging.note(&node);
                 } else if let Some(parent) = open.last_mut() {
                     parent.1.children.push((name, node));
                 }
@@ -70,7 +73,7 @@ pub fn read(source: &Source, visit: Visit) -> Result<(), Error> {
                     )));
                 }
             },
-            Ok(Event::Eof) if open.is_empty() => return Ok(()),
+            Ok(Event::Eof) if open.is_empty() => return Ok(paging),
             Ok(Event::Eof) | Err(quick_xml::Error::Syntax(_)) => return Err(error(&CUT_SHORT)),
             Err(_) if !text[offset..].contains('>') => return Err(error(&CUT_SHORT)),
             Err(cause) => return Err(error(&cause)),

@@ -1,5 +1,3 @@
-use dejabug_trackers::LONGEST_BODY;
-
 use super::*;
 
 #[track_caller]
@@ -68,6 +66,6 @@ fn a_pasted_log_is_cut() {
         serde_json::json!({"title": "x", "body": log}),
         serde_json::json!({"number": 1, "state": "open", "title": "x", "body": log}),
     ] {
-        assert_eq!(reports(record.to_string())[0].body.chars().count(), LONGEST_BODY);
+        assert_eq!(reports(record.to_string())[0].body.chars().count(), 16_000);
     }
 }

@@ -3,12 +3,13 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of a test may panic as the test does")]
 
 mod bad_input;
+mod living;
 mod properties;
 mod public_samples;
 mod spellings;
 mod trackers;
 
-use dejabug_core::Report;
+use dejabug_report::Report;
 use dejabug_trackers::{Export, Options, parse};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/exports/fixtures");

@@ -1,24 +1,36 @@
-use dejabug_core::Status;
+use dejabug_report::{Comment, Part, Status};
 use dejabug_trackers::report_file;
 use jiff::Timestamp;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
+use strum::VariantArray;
 
 use super::*;
 
 prop_compose! {
     fn any_report()(
         (title, body) in ("(?s).*", "(?s).*"),
-        second in prop::option::of(0..4_000_000_000i64),
-        status in prop::option::of(select(&Status::ALL[..])),
+        second in prop::option::of(0..1_790_000_000i64),
+        comments in prop::collection::vec("\\w(?s).{0,20}", 0..3),
+        component in prop::option::of("\\w[\\w,]{0,8}"),
+        private in prop::option::of(Just(false)),
+        unknown in subsequence(vec![Part::Id, Part::Private], 0..=2),
+        private_repository: bool,
+        status in prop::option::of(select(Status::VARIANTS)),
         duplicate_of in prop::collection::btree_set("[\\w#/]{1,9}", 0..3),
         labels in prop::collection::btree_set("\\w[\\w,]{0,8}", 0..3),
         url in prop::option::of("https://example\\.org/\\w+"),
     ) -> Report {
         let created = second.map(|it| Timestamp::constant(it, 0));
         let (duplicate_of, labels) = (Vec::from_iter(duplicate_of), Vec::from_iter(labels));
-        Report { id: String::new(), title, body, created, status, duplicate_of, labels, url }
+        Report {
+            comments: comments.into_iter().map(|body| Comment { created, body }).collect(),
+            updated: created,
+            resolved: created.filter(|_| status != Some(Status::Open)),
+            title, body, created, status, duplicate_of, component, labels, url, private, private_repository, unknown,
+            ..Report::default()
+        }
     }
 }
 

@@ -34,11 +34,9 @@ const SAMPLES: [(&str, usize, usize); 25] = [
 ];
 
 #[test]
+#[ignore = "it needs ../shared/exports, where scripts/test runs it"]
 fn each_real_export_gives_its_reports_and_links() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/exports");
-    if !folder.is_dir() {
-        return eprintln!("skipped: there is no ../shared/exports");
-    }
     for (name, reports, links) in SAMPLES {
         let summary = read(&[folder.join(name)], &Options::default()).unwrap().summary;
         assert_eq!((summary.reports, summary.links), (reports, links), "{name}");

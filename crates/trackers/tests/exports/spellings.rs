@@ -48,7 +48,7 @@ fn a_table_in_a_russian_excels_encoding() {
 
 #[test]
 fn a_report_file_as_programs_write_it() {
-    let clean = r#"{"id":"4","title":"Größe","created":"2024-03-01T00:00:00Z","status":"duplicate","duplicate_of":["2"]}"#;
+    let clean = r#"{"id":"4","title":"Größe","created":"2024-03-01T00:00:00Z","status":"duplicate","duplicate_of":["2"],"body":""}"#;
     for variant in [
         format!("\u{FEFF}\r\n{clean}\r\n\r\n").into_bytes(),
         format!("[\n{clean}\n]").into_bytes(),

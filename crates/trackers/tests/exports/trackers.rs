@@ -1,4 +1,4 @@
-use dejabug_core::Status::{self, Closed, Duplicate, Fixed, Open};
+use dejabug_report::Status::{self, Closed, Duplicate, Fixed, Open};
 use dejabug_trackers::{Dropped, oldest_first, read};
 
 use super::*;
@@ -46,10 +46,11 @@ fn every_trackers_export_gives_the_same_three_reports() {
         );
         let body = reports[0].body.split_whitespace().collect::<Vec<_>>().join(" ");
         assert_eq!(
-            (&*body, &reports[0].labels[..]),
-            ("It crashes: at List<T>.add", &["editor".to_owned()][..]),
+            (&*body, Vec::from_iter(reports[0].tags())),
+            ("It crashes: at List<T>.add", vec!["editor"]),
             "{name}"
         );
+        assert_eq!(reports[2].body, "", "{name}");
         assert_eq!(reports[0].url, page.map(|page| format!("https://example.org/{page}")), "{name}");
 
         let links: Vec<_> =
@@ -153,5 +154,5 @@ fn a_folders_files_are_one_tracker_in_which_the_latest_version_counts_and_privat
     }
     let export = read(&[folder.path()], &Options::default()).unwrap();
     assert_eq!(export.reports.iter().map(|it| &*it.title).collect::<Vec<_>>(), ["new", "y"]);
-    assert_eq!((export.summary.links, export.is_whole), (1, false));
+    assert_eq!((export.summary.links, export.pulls.len()), (1, 0));
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use apis::Flavour::{self, *};
-use dejabug_core::Status;
+use dejabug_report::Status;
 use dejabug_trackers::Options;
 use dejabug_trackers::pull::{self, Address, Host, Outcome};
 use jiff::SignedDuration;
@@ -85,7 +85,7 @@ impl Setup {
     /// The numbers in the file, which must say that it is whole.
     fn pulled(&self) -> Vec<String> {
         let export = dejabug_trackers::read(&[self.file()], &Options::default()).unwrap();
-        assert!(export.is_whole);
+        assert_eq!(export.pulls.len(), 1);
         export.reports.iter().map(|it| it.id.replace("APP-", "")).collect()
     }
 
@@ -240,7 +240,39 @@ fn a_private_project_is_pulled_only_on_request() {
         it.options.private_repository = true;
         it.pull().unwrap();
         assert_eq!(it.pulled(), PUBLIC);
+        let reports = dejabug_trackers::read(&[it.file()], &Options::default()).unwrap().reports;
+        assert!(reports.iter().all(|report| report.private_repository));
     });
+}
+
+#[test]
+fn a_mark_that_was_added_to_the_file_outlasts_every_pull() {
+    each_tracker(|it| {
+        it.pull().unwrap();
+        let mark =
+            |from: &str, to: &str| std::fs::write(it.file(), it.stored().replacen(from, to, 1)).unwrap();
+        mark(r#""title":"Fault 2""#, r#""private":true,"title":"Fault 2""#);
+        mark(r#""title":"Fault 4""#, r#""Confidential":"yes","title":"Fault 4""#);
+        for _ in 0..2 {
+            it.server.state().now += SignedDuration::from_hours(1);
+            let now = it.server.state().now;
+            it.server.state().issues[1].updated = now;
+            it.pull().unwrap();
+            assert_eq!(it.pulled(), [&PUBLIC[..1], &PUBLIC[3..]].concat());
+        }
+        mark(r#""private":true"#, r#""private":false"#);
+        it.pull().unwrap();
+        assert_eq!(it.pulled()[1], "2");
+    });
+}
+
+#[test]
+fn a_tracker_with_nothing_public_gives_a_file_that_says_so() {
+    let it = Setup::new(GitHub, 0);
+    for _ in 0..2 {
+        it.pull().unwrap();
+        assert!(it.pulled().is_empty());
+    }
 }
 
 #[test]

@@ -1,35 +1,37 @@
-//! The chronological replay: trains on the oldest part of a tracker, then checks each later report
-//! against all that came before it, as its reporter would have.
+//! The replay of a living tracker: trains on its oldest part as it stood then, and checks each later
+//! report just before it is filed, while states and links arrive at their own times.
 
 mod baselines;
-mod figures;
+mod replay;
+mod timeline;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use dejabug_core::index::{Entry, Index};
-use dejabug_core::rank::{Ranker, SecondOpinion, Signal, Verdict};
-use dejabug_core::text::Bag;
-use dejabug_core::{Draft, Groups, Report, Status};
-use jiff::SignedDuration;
-use pollster::block_on;
+use dejabug_core::Groups;
+use dejabug_core::rank::Ranker;
+use dejabug_report::Report;
+use dejabug_store::Selection;
+use jiff::Timestamp;
+use rand::SeedableRng;
+use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::encoded::{Encoded, replay};
-use crate::ranking::{self, Adapted, Cases};
-use crate::{Error, Learnt, Options, Progress, Result};
-pub(crate) use figures::Outcome;
-pub use figures::{Band, Estimate, Figures, Warnings};
+use crate::figures::Figures;
+use crate::training::Learnt;
+use crate::{Error, Options, Progress, Random, Result, ranking};
+use replay::{Contender, Replay};
+use timeline::Timeline;
 
 /// The share of the reports, from the oldest, that is trained on.
 const HISTORY_SHARE: f64 = 0.7;
-const STALE_BY: SignedDuration = SignedDuration::from_hours(24);
-const ABLATIONS: [(&str, Option<Signal>); 6] = [
+/// Each with what the names of the features that it lacks begin with.
+const ABLATIONS: [(&str, Option<&str>); 6] = [
     ("refitted", None),
-    ("without words", Some(Signal::Words)),
-    ("without vectors", Some(Signal::Vectors)),
-    ("without attention", Some(Signal::Attention)),
-    ("without time", Some(Signal::Time)),
-    ("without groups", Some(Signal::Groups)),
+    ("without words", Some("words.")),
+    ("without vectors", Some("vectors.")),
+    ("without attention", Some("attention.")),
+    ("without time", Some("time.")),
+    ("without groups", Some("groups.")),
 ];
 
 /// The result of [`evaluate`].
@@ -57,143 +59,97 @@ pub struct Run {
 }
 
 /// What a detector is given.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Setting {
-    /// Whether the draft is only its title. Earlier reports keep their bodies.
-    pub title_only: bool,
-    /// Whether the index lacks the reports of the last 24 hours.
+    /// Whether it hears of every report, state and link 24 hours late.
     pub stale: bool,
+    /// How much of the draft has been typed. Earlier reports keep their bodies.
+    pub draft: Stage,
+    /// Whether that is only its title.
+    pub title_only: bool,
+}
+
+/// How much of a report has been typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// All of it.
+    Full,
+    /// The title, and the first words of the description.
+    Started,
+    /// The title.
+    Title,
 }
 
 /// Replays reports that come oldest first. With `ablate`, it also fits a ranker from nothing without
-/// each signal in turn, and one with all of them to compare with.
+/// each kind of feature in turn, and one with all of them to compare with.
 pub fn evaluate(
     reports: &[Report],
     options: &Options,
     ablate: bool,
     progress: &dyn Progress,
 ) -> Result<Evaluation> {
-    let cut = (reports.len() as f64 * HISTORY_SHARE) as usize;
-    let truth = Groups::from_links(&closed_world(reports));
+    let (cut, timeline) = ((reports.len() as f64 * HISTORY_SHARE) as usize, Timeline::new(reports));
+    let truth =
+        Groups::from_links(&Vec::from_iter((0..reports.len()).map(|at| timeline.before(Timestamp::MAX, at))));
     if !(cut..reports.len()).any(|at| truth.has_earlier(at)) {
         return Err(Error::NothingToReplay { replayed: reports.len() - cut });
     }
-    let past = closed_world(&reports[..cut]);
-    let Learnt { history, encoded, tuning, mut random } = crate::learn(&past, options, progress)?;
-    let cases = Cases::replay(&history, &encoded, None, &mut random, progress)?;
-    let Adapted { ranker, opinion, .. } = ranking::adapt(&cases, tuning, &mut random, progress)?;
-    let unadvised = opinion.is_some().then(|| ("first opinion", None, ranker.clone(), None));
-    let mut rankers = Vec::from_iter([("dejabug", None, ranker, opinion)].into_iter().chain(unadvised));
-    for (name, without) in ABLATIONS.into_iter().filter(|_| ablate) {
-        let cases = Cases::replay(&history, &encoded, without, &mut random, progress)?;
-        rankers.push((name, without, ranking::refit(&cases, &mut random, progress)?, None));
-    }
+    let history = (0..cut).map(|at| timeline.before(timeline.filed(cut), at)).collect();
+    let selection = Selection::of(history)?;
+    let learnt = Learnt::new(&selection.reports, options, progress)?;
+    let bundle = learnt.finish(&selection, options, progress)?.bundle;
+    let ablated = if ablate { ablations(&learnt, options, progress)? } else { Vec::new() };
+    drop(learnt);
 
-    let encoded = Encoded::new(reports, encoded.reader, progress)?;
-    let replayer = Replayer { reports, cut, truth, known: history.groups, encoded, progress };
-    let mut runs = Vec::new();
-    for setting in replayer.settings() {
-        let mut push = |detector, figures| runs.push(Run { detector, setting, figures });
-        for (name, without, ranker, opinion) in
-            rankers.iter().take(if setting.stale { 1 } else { rankers.len() })
-        {
-            push(name, replayer.detector((ranker, opinion), *without, setting)?);
-        }
-        push("title search", replayer.title_search(setting)?);
-        push("BM25F", replayer.bm25f(setting)?);
-    }
+    let opinion = bundle.second_opinion()?;
+    let mut contenders = vec![("dejabug", Contender::Detector(None, &opinion))];
+    contenders.extend(opinion.is_some().then_some(("first opinion", Contender::Detector(None, &None))));
+    contenders.extend(ablated.iter().map(|(name, ranker)| (*name, Contender::Detector(Some(ranker), &None))));
+    contenders.extend([("title search", Contender::TitleSearch), ("BM25F", Contender::Bm25f)]);
+
+    let has_bodies = reports.iter().any(|report| !report.body.is_empty());
+    let jobs = contenders.iter().flat_map(|(name, contender)| {
+        let is_variant = *name != "dejabug" && matches!(contender, Contender::Detector(..));
+        let kinds =
+            [false, true].into_iter().filter(move |&stale| !stale || (timeline.has_dates && !is_variant));
+        kinds.map(move |stale| (*name, contender, settings(stale, has_bodies)))
+    });
+    let jobs: Vec<_> = jobs.collect();
+
+    let positions: HashMap<&str, usize> = reports.iter().map(|it| it.id.as_str()).zip(0..).collect();
+    let position = &|id: &str| positions.get(id).copied();
+    let replay =
+        Replay { reports, timeline: &timeline, cut, truth: &truth, position, bundle: &bundle, progress };
+    progress.begin("Replaying the later reports", jobs.len() * (reports.len() - cut));
+    let runs = jobs.into_par_iter().with_max_len(1).map(|(detector, contender, settings)| {
+        let figures =
+            if let Contender::Detector(..) = contender { Figures::of_detector } else { Figures::of_ranking };
+        let outcomes = settings.iter().zip(replay.play(contender, &settings)?);
+        Ok(outcomes.map(|(&setting, it)| Run { detector, setting, figures: figures(&it) }).collect())
+    });
+    let mut runs: Vec<Run> = runs.collect::<Result<Vec<Vec<Run>>>>()?.into_iter().flatten().collect();
+    runs.sort_by_key(|run| run.setting);
     Ok(Evaluation { trained_on: cut, replayed: reports.len() - cut, runs })
 }
 
-/// The reports with only the links among them, and no state, which would tell of their future.
-fn closed_world(reports: &[Report]) -> Vec<Report> {
-    let ids: HashSet<&String> = reports.iter().map(|report| &report.id).collect();
-    let links = |report: &Report| report.duplicate_of.iter().filter(|id| ids.contains(id)).cloned().collect();
-    reports
-        .iter()
-        .map(|report| Report { duplicate_of: links(report), status: None, ..report.clone() })
-        .collect()
+/// The settings that make a difference.
+fn settings(stale: bool, has_bodies: bool) -> Vec<Setting> {
+    let stages = [(Stage::Full, has_bodies), (Stage::Started, has_bodies && !stale), (Stage::Title, true)];
+    let stages = stages.into_iter().filter_map(|(stage, is_wanted)| is_wanted.then_some(stage));
+    stages.map(|draft| Setting { stale, draft, title_only: draft == Stage::Title }).collect()
 }
 
-struct Replayer<'a> {
-    reports: &'a [Report],
-    /// The position of the first report that was not trained on.
-    cut: usize,
-    truth: Groups,
-    /// The groups that the detectors know of.
-    known: Groups,
-    encoded: Encoded,
-    progress: &'a dyn Progress,
-}
-
-impl Replayer<'_> {
-    /// The settings that make a difference with these reports.
-    fn settings(&self) -> Vec<Setting> {
-        let has_bodies = self.reports.iter().any(|report| !report.body.is_empty());
-        let has_dates = self.reports.iter().all(|report| report.created.is_some());
-        let all = [false, true].map(|stale| [false, true].map(|title_only| Setting { title_only, stale }));
-        all.concat()
-            .into_iter()
-            .filter(|it| (it.title_only || has_bodies) && (!it.stale || has_dates))
-            .collect()
-    }
-
-    fn detector(
-        &self,
-        (ranker, opinion): (&Ranker, &Option<SecondOpinion>),
-        without: Option<Signal>,
-        setting: Setting,
-    ) -> Result<Figures> {
-        let reader = &self.encoded.reader;
-        let outcomes = self.outcomes(&self.encoded.entries, setting, |at, index| {
-            let draft = Draft::from(&self.reports[at]);
-            let query = block_on(reader.query(&index.respell(if setting.title_only {
-                draft.title_only()
-            } else {
-                draft
-            })))?;
-            Ok(block_on(ranker.rank((reader, opinion), index, &self.known, &query, without))?)
-        });
-        Ok(Figures::of_detector(&outcomes?))
-    }
-
-    fn title_search(&self, setting: Setting) -> Result<Figures> {
-        let entries = baselines::titles_only(&self.encoded.entries);
-        let search =
-            |at: usize, index: &Index| Ok(baselines::search(index, &self.known, &entries[at].terms, 0.0));
-        Ok(Figures::of_ranking(&self.outcomes(&entries, setting, search)?))
-    }
-
-    fn bm25f(&self, setting: Setting) -> Result<Figures> {
-        let outcomes = self.outcomes(&self.encoded.entries, setting, |at, index| {
-            let entry = &self.encoded.entries[at];
-            let terms = if setting.title_only { &Bag::of_title(&entry.title) } else { &entry.terms };
-            Ok(baselines::search(index, &self.known, terms, baselines::PAIR_WEIGHT))
-        });
-        Ok(Figures::of_ranking(&outcomes?))
-    }
-
-    fn outcomes(
-        &self,
-        entries: &[Entry],
-        setting: Setting,
-        check: impl Fn(usize, &Index) -> Result<Verdict> + Sync,
-    ) -> Result<Vec<Outcome>> {
-        // A duplicate with no earlier original on record can be neither found nor wrongly warned.
-        let is_judged =
-            |&at: &usize| self.truth.has_earlier(at) || self.reports[at].status != Some(Status::Duplicate);
-        let positions: Vec<usize> = (self.cut..self.reports.len()).filter(is_judged).collect();
-        let indexed = |at: usize| match self.reports[at].created.filter(|_| setting.stale) {
-            Some(now) => self.reports[..at]
-                .partition_point(|it| it.created.is_some_and(|then| now.duration_since(then) >= STALE_BY)),
-            None => at,
-        };
-        self.progress.begin("Replaying the later reports", positions.len());
-        replay(entries, &positions, indexed, |at, index| {
-            self.progress.advance(1);
-            Ok(Outcome::new(&check(at, index)?, self.truth.has_earlier(at), |other| {
-                self.truth.are_joined(at, other)
-            }))
-        })
-    }
+fn ablations(
+    learnt: &Learnt,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Vec<(&'static str, Ranker)>> {
+    let random = &mut Random::seed_from_u64(options.seed);
+    let cases = learnt.cases(random, progress)?;
+    let ablate = |(name, prefix): (_, Option<&str>)| {
+        let is_kept = |feature: &str| prefix.is_none_or(|it| !feature.starts_with(it));
+        Ok((name, ranking::ablate(&cases, is_kept, random, progress)?))
+    };
+    ABLATIONS.into_iter().map(ablate).collect()
 }

@@ -1,6 +1,8 @@
 //! Reads a pretrained encoder from a folder or from the model hub.
 
 mod hub;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::Display;
 use std::path::Path;

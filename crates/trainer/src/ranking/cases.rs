@@ -1,16 +1,15 @@
-use dejabug_core::index::Index;
-use dejabug_core::model::Query;
-use dejabug_core::rank::{Candidate, Ranker, Screened, Signal, shortlist};
-use dejabug_core::{Draft, Groups};
+use dejabug_core::Detector;
+use dejabug_core::encoder::Query;
+use dejabug_core::rank::{Candidate, Ranker, Screened};
+use dejabug_report::Draft;
 use pollster::block_on;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use super::lagging::Lagging;
 use super::young::Young;
-use crate::encoded::{Encoded, replay};
-use crate::history::History;
-use crate::{Progress, Random, Result};
+use crate::indexing::walk;
+use crate::{History, Progress, Random, Result};
 
 /// Duplicates that are replayed, from the newest.
 const MOST_DUPLICATES: usize = 2500;
@@ -44,16 +43,15 @@ pub struct Cases<'a> {
     /// Oldest first.
     pub(super) cases: Vec<Case>,
     pub(super) history: &'a History<'a>,
-    pub(super) encoded: &'a Encoded,
-    without: Option<Signal>,
+    /// Of the whole history.
+    pub(super) detector: &'a Detector,
 }
 
 impl<'a> Cases<'a> {
     /// Each report with a body gives two cases, since a title is typed first and must work alone.
     pub fn replay(
         history: &'a History,
-        encoded: &'a Encoded,
-        without: Option<Signal>,
+        detector: &'a Detector,
         random: &mut Random,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -69,31 +67,17 @@ impl<'a> Cases<'a> {
 
         let lagging = Lagging::new(history, &positions, random);
         progress.begin("Replaying the history", positions.len());
-        let mut cases = Self { cases: Vec::new(), history, encoded, without };
-        let replayed = replay(
-            &encoded.entries,
-            &positions,
-            |at| at,
-            |position, index| {
-                progress.advance(1);
-                let groups = lagging.at(position).unwrap_or(&history.groups);
-                let weight = if history.groups.has_earlier(position) { 1.0 } else { weight_of_new };
-                let kinds = [false, true]
-                    .into_iter()
-                    .filter(|&is_whole| is_whole || encoded.queries[position].has_body());
-                kinds
-                    .map(|is_whole| {
-                        Ok(cases.case(
-                            position,
-                            is_whole,
-                            weight,
-                            cases.query(position, is_whole, index)?,
-                            (index, groups),
-                        ))
-                    })
-                    .collect::<Result<Vec<Case>>>()
-            },
-        )?;
+        let mut cases = Self { cases: Vec::new(), history, detector };
+        let replayed = walk(detector, &positions, |position, past| {
+            progress.advance(1);
+            let then = past.before(position, lagging.at(position));
+            let weight = if history.groups.has_earlier(position) { 1.0 } else { weight_of_new };
+            let kinds = [false, true]
+                .into_iter()
+                .filter(|&is_whole| is_whole || !history.texts[position].body.is_empty());
+            let case = |is_whole| Ok(Case { weight, ..cases.case(then, position, is_whole, |query| query)? });
+            kinds.map(case).collect::<Result<Vec<Case>>>()
+        })?;
         cases.cases = replayed.into_iter().flatten().filter(|case| !case.candidates.is_empty()).collect();
         Ok(cases)
     }
@@ -110,19 +94,14 @@ impl<'a> Cases<'a> {
 
     /// Readies them to fit the default: no tracker outweighs the others, and some of the reports
     /// also meet a young tracker.
-    pub(super) fn for_default(mut self) -> Result<Self> {
+    pub fn for_default(mut self) -> Result<Self> {
         let total: f32 = self.cases.iter().map(|case| case.weight).sum();
         self.cases.iter_mut().for_each(|case| case.weight *= (HEAVIEST_TRACKER / total).min(1.0));
         let on_young_tracker = |case: &Case| {
-            let young = Young::before(case.position, self.history, &self.encoded.entries);
-            let query = young.blur(self.query(case.position, case.is_whole, &young.index)?);
-            let mut case = self.case(
-                case.position,
-                case.is_whole,
-                case.weight,
-                query,
-                (&young.index, &Groups::default()),
-            );
+            let young = Young::before(case.position, self.history, self.detector)?;
+            let blurred =
+                self.case(&young.detector, case.position, case.is_whole, |query| young.blur(query))?;
+            let mut case = Case { weight: case.weight, ..blurred };
             case.candidates.iter_mut().for_each(|it| it.closest = young.positions[it.closest]);
             Ok(case)
         };
@@ -132,29 +111,25 @@ impl<'a> Cases<'a> {
         Ok(self)
     }
 
-    fn query(&self, position: usize, is_whole: bool, index: &Index) -> Result<Query> {
-        let draft = Draft::from(&self.history.reports[position]);
-        let draft = index.respell(if is_whole { draft } else { draft.title_only() });
-        Ok(block_on(self.encoded.reader.query(&draft))?)
-    }
-
+    /// A report as a draft for the `detector`, whose query may be distorted on its way.
     fn case(
         &self,
+        detector: &Detector,
         position: usize,
         is_whole: bool,
-        weight: f32,
-        query: Query,
-        (index, groups): (&Index, &Groups),
-    ) -> Case {
-        Case {
-            candidates: shortlist(index, groups, &query, self.without),
+        distort: impl Fn(Query) -> Query,
+    ) -> Result<Case> {
+        let draft = Draft::from(&self.history.reports[position]);
+        let query = distort(block_on(detector.query(&if is_whole { draft } else { draft.title_only() }))?);
+        Ok(Case {
+            candidates: detector.shortlist(&query),
             is_duplicate: self.history.groups.has_earlier(position),
             has_body: query.has_body(),
             title: query.text.title,
+            weight: 1.0,
             position,
             is_whole,
-            weight,
-        }
+        })
     }
 
     /// The places of the draft's own group among `candidates`: several, where its links are not in yet.
@@ -169,13 +144,8 @@ impl<'a> Cases<'a> {
         progress.begin("Attending to the shortlists", self.cases.len());
         let screen = |case: &Case| {
             progress.advance(1);
-            let mut screened = ranker.screen(case.candidates.clone());
-            if self.without != Some(Signal::Attention) {
-                let titles: Vec<&str> =
-                    screened.leaders().map(|at| self.history.texts[at].title.as_str()).collect();
-                screened.attention = block_on(self.encoded.reader.attend(&case.title, &titles))?;
-            }
-            Ok(screened)
+            let (encoder, index) = (&self.detector.model().encoder, self.detector.index());
+            Ok(block_on(ranker.screen(case.candidates.clone()).attend(encoder, &case.title, index))?)
         };
         self.cases.par_iter().map(screen).collect()
     }

@@ -26,30 +26,33 @@ pub struct Choice {
 
 /// How long and how fast to fit. The rate falls to nothing.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct Schedule {
     pub steps: usize,
     pub rate: f64,
 }
 
-/// Lowers the cross-entropy of the probabilities that `dejabug_core::rank::probabilities` gives,
-/// which also calibrates them.
+/// Lowers the cross-entropy of the softmax that gives a ranking its probabilities, which also
+/// calibrates them.
 pub fn fit(
     start: Perceptron,
     choices: &[Choice],
-    pace: Pace,
+    schedule: Schedule,
     random: &mut Random,
     progress: &dyn Progress,
 ) -> Perceptron {
-    progress.begin("Fitting the ranker", pace.steps);
+    progress.begin("Fitting the ranker", schedule.steps);
     let mut perceptron = start.train();
     let mut optimizer = AdamWConfig::new().with_weight_decay(WEIGHT_DECAY).init();
     // With nothing to score there is no gradient.
-    let steps = if choices.iter().all(|choice| choice.features.is_empty()) { 0 } else { pace.steps };
+    let steps = if choices.iter().all(|choice| choice.features.is_empty()) { 0 } else { schedule.steps };
     for step in 0..steps {
         let batch: Vec<&Choice> = choices.sample(random, BATCH).collect();
         let gradients = GradientsParams::from_grads(loss(&perceptron, &batch).backward(), &perceptron);
-        perceptron =
-            optimizer.step(pace.rate * (1.0 - step as f64 / pace.steps as f64), perceptron, gradients);
+        perceptron = optimizer.step(
+            schedule.rate * (1.0 - step as f64 / schedule.steps as f64),
+            perceptron,
+            gradients,
+        );
         progress.advance(1);
     }
     perceptron.valid()

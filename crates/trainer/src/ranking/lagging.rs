@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use dejabug_core::Groups;
 use rand::RngExt;
@@ -19,7 +20,7 @@ const LAG_STEPS: usize = 32;
 /// The groups as they were some time before a report. Triagers link duplicates late, and a ranker
 /// that never saw that would take every recent report for one that nobody repeats.
 pub struct Lagging {
-    steps: Vec<Groups>,
+    steps: Vec<Arc<Groups>>,
     step_of: HashMap<usize, usize>,
 }
 
@@ -35,12 +36,12 @@ impl Lagging {
                 step_of.insert(position, linked as usize / step_length);
             }
         }
-        let groups = |step: usize| history.groups.before(step * step_length);
+        let groups = |step: usize| Arc::new(history.groups.before(step * step_length));
         Self { steps: (0..LAG_STEPS).into_par_iter().map(groups).collect(), step_of }
     }
 
     /// None where triage is up to date.
-    pub fn at(&self, position: usize) -> Option<&Groups> {
+    pub fn at(&self, position: usize) -> Option<&Arc<Groups>> {
         self.step_of.get(&position).map(|&step| &self.steps[step])
     }
 }

@@ -6,14 +6,12 @@ use dejabug_core::rank::{Ranker, Screened, SecondOpinion};
 use dejabug_core::{Device, bundle};
 use rand::RngExt;
 
-use super::choice::{self, Choice, Pace};
-use super::{Cases, judge, levels};
-use crate::fine_tuning::Tuning;
-use crate::pairs::Pair;
-use crate::student::links;
-use crate::{Progress, Random, Result};
+use super::choice::{self, Choice, Schedule};
+use super::{Cases, judge, thresholds};
+use crate::fine_tuning::FineTuning;
+use crate::{Pair, Progress, Random, Result, links};
 
-/// Each link is drawn so often, each time with another original if it has several, and another lookalike.
+/// Each link is drawn so often, each time with another original if it has several, and another hard negative.
 const DRAWS: usize = 3;
 /// The weighing starts from nothing, and takes a step for each duplicate up to this many.
 const WEIGHING_STEPS: usize = 600;
@@ -21,7 +19,7 @@ const WEIGHING_RATE: f64 = 0.01;
 
 /// The second opinion on what `ranker` makes of the cases, with all the cases' corrected scores.
 pub(super) fn fit(
-    tuning: Tuning,
+    tuning: FineTuning,
     cases: &Cases,
     (ranker, screened): (&Ranker, &[Screened]),
     mut scores: Vec<Vec<f32>>,
@@ -30,7 +28,7 @@ pub(super) fn fit(
 ) -> Result<(SecondOpinion, Vec<Vec<f32>>)> {
     let titles: Vec<&str> = cases.history.texts.iter().map(|it| it.title.as_str()).collect();
     let tokens = tuning.tokens(&titles, SecondOpinion::TOKENS)?;
-    let links = links(cases.history, cases.encoded, progress)?;
+    let links = links::mine(cases.history, cases.detector, progress)?;
     let pairs: Vec<Pair> =
         links.iter().cycle().take(DRAWS * links.len()).flat_map(|it| it.pairs(random)).collect();
     let mut tuning = tuning.learn(&tokens, &pairs, 1, random.random())?;
@@ -41,7 +39,7 @@ pub(super) fn fit(
     let stored = bundle::opinion::seal(&SecondOpinion {
         classifier,
         weigh: tuning.weigh.clone(),
-        levels: ranker.levels,
+        thresholds: ranker.thresholds,
     })?;
     let mut opinion = bundle::opinion::open(&stored)?.expect("a sealed opinion has a file");
     tuning.classifier = opinion.classifier.clone().to_device(&device);
@@ -56,15 +54,15 @@ pub(super) fn fit(
             weight: cases.cases[at].weight,
         })
         .collect();
-    let pace = Pace { steps: cases.fitted_duplicates().min(WEIGHING_STEPS), rate: WEIGHING_RATE };
-    opinion.weigh = choice::fit(opinion.weigh, &choices, pace, random, progress);
+    let schedule = Schedule { steps: cases.fitted_duplicates().min(WEIGHING_STEPS), rate: WEIGHING_RATE };
+    opinion.weigh = choice::fit(opinion.weigh, &choices, schedule, random, progress);
     scores.iter_mut().zip(&log_odds).for_each(|(scores, log_odds)| opinion.correct(scores, log_odds));
-    opinion.levels = levels::choose(&judge(cases, screened, &scores, opinion.levels));
+    opinion.thresholds = thresholds::choose(&judge(cases, screened, &scores, opinion.thresholds));
     Ok((opinion, scores))
 }
 
 /// The log-odds of each case's leading candidates. A report's two cases mostly share theirs.
-fn hear(tuning: &Tuning, tokens: &[Vec<u32>], cases: &Cases, screened: &[Screened]) -> Vec<Vec<f32>> {
+fn hear(tuning: &FineTuning, tokens: &[Vec<u32>], cases: &Cases, screened: &[Screened]) -> Vec<Vec<f32>> {
     let pairs = |at: usize| {
         screened[at].leaders().map(move |q| Pair { p: cases.cases[at].position, q, is_duplicate: false })
     };

@@ -1,10 +1,13 @@
-use dejabug_core::index::{Entry, Index, WIDTH, mean_direction};
-use dejabug_core::model::Query;
+use dejabug_core::Detector;
+use dejabug_core::encoder::Query;
+use dejabug_core::index::{Entry, mean_direction};
+use dejabug_core::ledger::Ledger;
+use dejabug_core::network::WIDTH;
 use rand::seq::{IndexedRandom, index};
 use rand::{RngExt, SeedableRng};
 
-use crate::history::History;
-use crate::{FEWEST_REPORTS, Random};
+use crate::history::{FEWEST_REPORTS, History};
+use crate::{Random, Result};
 
 const MOST_REPORTS: usize = 1000;
 /// The share of the drafts whose vectors are blurred...
@@ -16,15 +19,15 @@ const LOUDEST_NOISE: f32 = 6.0;
 /// if it is a duplicate. The trackers that the default is fitted on are all old and large, and
 /// without these it would be lost among twenty reports.
 pub struct Young {
-    pub index: Index,
-    /// The position in the history of each report in the index.
+    pub detector: Detector,
+    /// The position in the history of each of its reports.
     pub positions: Vec<usize>,
     /// What is added to the draft's vectors.
     noise: [f32; WIDTH],
 }
 
 impl Young {
-    pub fn before(position: usize, history: &History, entries: &[Entry]) -> Self {
+    pub fn before(position: usize, history: &History, whole: &Detector) -> Result<Self> {
         let random = &mut Random::seed_from_u64(position as u64);
         let mut between = |least: usize, most: usize| {
             (least as f64 * (most.max(least) as f64 / least as f64).powf(random.random())) as usize
@@ -42,15 +45,14 @@ impl Young {
         positions.sort_unstable();
 
         let has_dates = random.random_bool(0.5);
-        let mut index = Index::default();
-        for mut entry in positions.iter().map(|&at| entries[at].clone()) {
-            entry.created = entry.created.filter(|_| has_dates);
-            index.push(entry);
-        }
+        let mut entries: Vec<Entry> = positions.iter().map(|&at| whole.index().entry(at).clone()).collect();
+        entries.iter_mut().for_each(|entry| entry.created = entry.created.filter(|_| has_dates));
+        let ledger = Ledger { statuses: vec![None; entries.len()], ..Ledger::default() };
+        let detector = Detector::new(whole.model().clone(), ledger, entries)?;
         let loudness =
             if random.random_bool(BLURRED_SHARE) { LOUDEST_NOISE * random.random::<f32>() } else { 0.0 };
         let direction = mean_direction([[(); WIDTH].map(|()| random.random_range(-1.0..1.0))], WIDTH);
-        Self { index, positions, noise: std::array::from_fn(|at| loudness * direction[at]) }
+        Ok(Self { detector, positions, noise: std::array::from_fn(|at| loudness * direction[at]) })
     }
 
     /// A network that learnt from few reports makes little of a word that they lack, and the ranker must

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use burn::prelude::*;
-use dejabug_core::model::Reader;
+use dejabug_core::encoder::Encoder;
 use dejabug_core::network::rows;
 use dejabug_core::network::weights::{matrix, values};
 use dejabug_core::text::Vocabulary;
 use nalgebra::DMatrix;
 
-use super::lessons::Course;
+use super::distillation::Distillation;
 
-/// Turns a course so that it agrees with the earlier network, and gives the tokens that they share
-/// the earlier embeddings. Each tracker has principal axes of its own, and unturned the lessons would
+/// Turns a distillation's targets so that they agree with the earlier network, and gives the tokens that they share
+/// the earlier embeddings. Each tracker has principal axes of its own, and unturned the examples would
 /// undo all that was inherited.
-pub fn align(mut course: Course, vocabulary: &Vocabulary, earlier: &Reader) -> Course {
+pub fn align(mut distillation: Distillation, vocabulary: &Vocabulary, earlier: &Encoder) -> Distillation {
     let numbers: HashMap<String, u32> = earlier.vocabulary.entries().collect();
     let shared =
         vocabulary.entries().filter_map(|(token, new)| Some((new as usize, *numbers.get(&token)? as usize)));
@@ -23,15 +23,16 @@ pub fn align(mut course: Course, vocabulary: &Vocabulary, earlier: &Reader) -> C
     let (new, old): (Vec<usize>, Vec<usize>) = shared.iter().copied().unzip();
 
     let (inherited, cpu) = (earlier.network().embeddings(), &Device::flex());
-    let [size, width] = course.embeddings.dims();
-    let turn = nearest_turn(rows(course.embeddings.clone(), &new), rows(inherited.clone(), &old));
-    for lesson in &mut course.lessons {
-        lesson.target = values(matrix(std::mem::take(&mut lesson.target), width, cpu).matmul(turn.clone()));
+    let [size, width] = distillation.embeddings.dims();
+    let turn = nearest_turn(rows(distillation.embeddings.clone(), &new), rows(inherited.clone(), &old));
+    for example in &mut distillation.examples {
+        example.target = values(matrix(std::mem::take(&mut example.target), width, cpu).matmul(turn.clone()));
     }
     let mut sources: Vec<usize> = (0..size).collect();
     shared.into_iter().for_each(|(new, old)| sources[new] = size + old);
-    course.embeddings = rows(Tensor::cat(vec![course.embeddings.matmul(turn), inherited], 0), &sources);
-    course
+    distillation.embeddings =
+        rows(Tensor::cat(vec![distillation.embeddings.matmul(turn), inherited], 0), &sources);
+    distillation
 }
 
 /// The orthogonal matrix that brings the rows of `from` nearest to those of `to` (Schönemann, 1966).

@@ -1,13 +1,13 @@
-//! Trains the network: first on the teacher's lessons and on made-up duplicates, then also on the
+//! Trains the network: first on the teacher's examples and on made-up duplicates, then also on the
 //! tracker's links, against the hard negatives that the half-trained network turns up.
 
+mod distillation;
 mod inheritance;
-mod lessons;
-mod pairs;
 mod steps;
+mod triples;
 
 use burn::prelude::*;
-use dejabug_core::model::Reader;
+use dejabug_core::encoder::Encoder;
 use dejabug_core::network::weights::{self, matrix};
 use dejabug_core::network::{Network, NetworkConfig};
 use dejabug_core::text::{Tokens, Vocabulary};
@@ -15,29 +15,28 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::encoded::Encoded;
 use crate::history::History;
-use crate::study::{Learner, parts};
+use crate::indexing::Indexed;
+use crate::learner::{Learner, parts};
+use crate::links::{self, Link};
 use crate::{Progress, Random, Result, Teacher, vocabulary};
-pub use lessons::Course;
-use lessons::Lesson;
-use pairs::Link;
-pub use pairs::links;
+pub use distillation::Distillation;
+use distillation::Example;
 
 /// The paper's learning rate. It falls to nothing over the second stage.
 const LEARNING_RATE: f64 = 0.003;
-const LESSON_BATCH: usize = 128;
+const DISTILLATION_BATCH: usize = 128;
 const TRIPLE_BATCH: usize = 48;
-/// The fewest lessons that are worth a thread...
-const FEWEST_LESSONS: usize = 16;
+/// The fewest examples that are worth a thread...
+const FEWEST_EXAMPLES: usize = 16;
 /// ...and the fewest triples, which are each other's wrong answers.
 const FEWEST_TRIPLES: usize = 24;
-/// Passes over the lessons in each stage.
-const LESSON_PASSES: usize = 3;
+/// Passes over the examples in each stage.
+const DISTILLATION_PASSES: usize = 3;
 /// Passes over the links.
 const LINK_PASSES: usize = 3;
 /// Made-up duplicates in each stage: one for each report with a body, within these bounds. A title
-/// against itself teaches little, and with a teacher it undoes some of the lessons.
+/// against itself teaches little, and with a teacher it undoes some of the examples.
 const FEWEST_MADE_UP: usize = 500;
 const MOST_MADE_UP: usize = 3000;
 
@@ -46,64 +45,67 @@ const COMMON_TOKEN: f32 = 1e-3;
 
 /// One batch of training.
 enum Step<'a> {
-    Lessons(Vec<&'a Lesson>),
+    Distillation(Vec<&'a Example>),
     MadeUp,
     Links(Vec<&'a Link>),
 }
 
 /// Trains a network, from nothing or from an earlier one, and returns it as a bundle will hold it.
-pub fn teach(
+pub fn train(
     history: &History,
-    (teacher, earlier): (Option<Teacher>, Option<Reader>),
+    (teacher, earlier): (Option<Teacher>, Option<Encoder>),
     device: &Device,
     random: &mut Random,
     progress: &dyn Progress,
-) -> Result<Reader> {
+) -> Result<Encoder> {
     let (width, texts) = (NetworkConfig::browser(0).embedding, &history.texts);
-    let (vocabulary, mut course) = match (teacher, &earlier) {
+    let (vocabulary, mut distillation) = match (teacher, &earlier) {
         (Some(teacher), _) => {
             let (vocabulary, kept) = vocabulary::prune(teacher.vocabulary(), texts, vocabulary::SIZE)?;
-            let course = Course::new(&teacher, (&vocabulary, &kept), texts, width, random, progress)?;
-            (vocabulary, course)
+            let distillation =
+                Distillation::new(&teacher, (&vocabulary, &kept), texts, width, random, progress)?;
+            (vocabulary, distillation)
         }
         (None, earlier) => {
-            let inherited = earlier.as_ref().map(|it| Vocabulary::from_json(it.vocabulary.json().to_owned()));
-            let vocabulary = inherited.transpose()?.map_or_else(|| vocabulary::from_words(texts), Ok)?;
-            let course = Course::without_teacher(vocabulary.size(), width);
-            (vocabulary, course)
+            let inherited = earlier.as_ref().map(|it| it.vocabulary.clone());
+            let vocabulary = inherited.map_or_else(|| vocabulary::from_words(texts), Ok)?;
+            let distillation = Distillation::without_teacher(vocabulary.size(), width);
+            (vocabulary, distillation)
         }
     };
     if let Some(earlier) = &earlier {
-        course = inheritance::align(course, &vocabulary, earlier);
+        distillation = inheritance::align(distillation, &vocabulary, earlier);
     }
-    let mut student = Student::new(history, vocabulary, course.embeddings, earlier, device)?;
+    let mut student = Student::new(history, vocabulary, distillation.embeddings, earlier, device)?;
 
     let bodies = history.texts.iter().filter(|text| !text.body.is_empty()).count();
-    let made_up = bodies.clamp(FEWEST_MADE_UP, MOST_MADE_UP) * if course.lessons.is_empty() { 2 } else { 1 };
-    let steps = schedule(&course.lessons, &[], made_up, random);
-    student.study("Training on the texts", &steps, |_| LEARNING_RATE, random, progress);
+    let made_up =
+        bodies.clamp(FEWEST_MADE_UP, MOST_MADE_UP) * if distillation.examples.is_empty() { 2 } else { 1 };
+    let steps = schedule(&distillation.examples, &[], made_up, random);
+    student.run_stage("Training on the texts", &steps, |_| LEARNING_RATE, random, progress);
 
-    let links =
-        pairs::links(history, &Encoded::new(history.reports, student.reader()?, progress)?, progress)?;
-    let steps = schedule(&course.lessons, &links, made_up, random);
-    student.study("Training on the links", &steps, |done| LEARNING_RATE * (1.0 - done), random, progress);
-    student.reader()
+    let half_trained = Indexed::new(history.reports, student.encoder()?, progress)?.detector;
+    let links = links::mine(history, &half_trained, progress)?;
+    drop(half_trained);
+    let steps = schedule(&distillation.examples, &links, made_up, random);
+    student.run_stage("Training on the links", &steps, |done| LEARNING_RATE * (1.0 - done), random, progress);
+    student.encoder()
 }
 
 /// The batches of one stage, shuffled.
 fn schedule<'a>(
-    lessons: &'a [Lesson],
+    examples: &'a [Example],
     links: &'a [Link],
     made_up: usize,
     random: &mut Random,
 ) -> Vec<Step<'a>> {
     let mut steps: Vec<Step> = (0..made_up / TRIPLE_BATCH).map(|_| Step::MadeUp).collect();
-    for _ in 0..LESSON_PASSES {
-        let mut lessons: Vec<&Lesson> = lessons.iter().collect();
-        lessons.shuffle(random);
+    for _ in 0..DISTILLATION_PASSES {
+        let mut examples: Vec<&Example> = examples.iter().collect();
+        examples.shuffle(random);
         // Like lengths together, so that little of a batch is padding.
-        lessons.sort_by_key(|lesson| (lesson.tokens.body.is_empty(), lesson.tokens.title.len() / 4));
-        steps.extend(lessons.chunks(LESSON_BATCH).map(|batch| Step::Lessons(batch.to_vec())));
+        examples.sort_by_key(|example| (example.tokens.body.is_empty(), example.tokens.title.len() / 4));
+        steps.extend(examples.chunks(DISTILLATION_BATCH).map(|batch| Step::Distillation(batch.to_vec())));
     }
     for _ in 0..LINK_PASSES {
         let mut links: Vec<&Link> = links.iter().collect();
@@ -129,7 +131,7 @@ impl<'a> Student<'a> {
         history: &'a History,
         vocabulary: Vocabulary,
         embeddings: Tensor<2>,
-        earlier: Option<Reader>,
+        earlier: Option<Encoder>,
         device: &Device,
     ) -> Result<Self> {
         let tokens: Vec<Tokens> =
@@ -144,7 +146,7 @@ impl<'a> Student<'a> {
     }
 
     /// `rate` gives the learning rate from the share of the steps that is done.
-    fn study(
+    fn run_stage(
         &mut self,
         stage: &str,
         steps: &[Step],
@@ -162,16 +164,16 @@ impl<'a> Student<'a> {
     fn learn(&mut self, step: &Step, rate: f64, random: &mut Random) {
         let Self { history, tokens, learner, device, .. } = self;
         let triples: Vec<_> = match step {
-            Step::Lessons(lessons) => {
+            Step::Distillation(examples) => {
                 return learner.step(
                     rate,
-                    &parts(lessons, FEWEST_LESSONS, device),
+                    &parts(examples, FEWEST_EXAMPLES, device),
                     0,
-                    |network, &(part, share), _| steps::lesson_loss(network, part, device) * share,
+                    |network, &(part, share), _| steps::distillation_loss(network, part, device) * share,
                 );
             }
-            Step::MadeUp => (0..TRIPLE_BATCH).map(|_| pairs::made_up(tokens, random)).collect(),
-            Step::Links(links) => links.iter().map(|link| link.draw(tokens, random)).collect(),
+            Step::MadeUp => (0..TRIPLE_BATCH).map(|_| triples::made_up(tokens, random)).collect(),
+            Step::Links(links) => links.iter().map(|link| triples::linked(link, tokens, random)).collect(),
         };
         learner.step(
             rate,
@@ -185,11 +187,10 @@ impl<'a> Student<'a> {
 
     /// The network after a round trip through its stored form, so that the index and the ranker are
     /// made with the very weights that a browser will run.
-    fn reader(&self) -> Result<Reader> {
+    fn encoder(&self) -> Result<Encoder> {
         let stored = weights::save(self.learner.module.valid().to_device(&Device::flex()))?;
         let network = weights::load(self.config.init(&Device::flex()), &stored)?;
-        let vocabulary = Vocabulary::from_json(self.vocabulary.json().to_owned())?;
-        Ok(Reader::new(self.history.template.clone(), vocabulary, self.config, network))
+        Ok(Encoder::new(self.history.template.clone(), self.vocabulary.clone(), self.config, network))
     }
 }
 

@@ -5,12 +5,12 @@ use dejabug_core::network::weights::matrix;
 use dejabug_core::network::{Batch, DROPOUT, Network, Pairs, Reading, Vectors, rows, sides};
 use dejabug_core::text::Tokens;
 
-use super::lessons::Lesson;
-use super::pairs::{Sample, Triple};
+use super::distillation::Example;
+use super::triples::{Sample, Triple};
 use crate::Random;
 use crate::history::History;
+use crate::learner::dropout;
 use crate::losses::{self, Relation};
-use crate::study::dropout;
 
 /// How hard `θ` is pulled towards the teacher's widest axes, which are the tracker's broad topics.
 const TOPIC_IMITATION: f32 = 0.3;
@@ -18,9 +18,9 @@ const TOPIC_IMITATION: f32 = 0.3;
 const RETRIEVAL: f32 = 0.15;
 
 /// Imitating the teacher.
-pub fn lesson_loss(network: &Network, lessons: &[&Lesson], device: &Device) -> Tensor<1> {
-    let (reading, vectors) = encode(network, lessons.iter().map(|lesson| &lesson.tokens), device);
-    let targets = lessons.iter().flat_map(|lesson| lesson.target.iter().copied()).collect();
+pub fn distillation_loss(network: &Network, examples: &[&Example], device: &Device) -> Tensor<1> {
+    let (reading, vectors) = encode(network, examples.iter().map(|example| &example.tokens), device);
+    let targets = examples.iter().flat_map(|example| example.target.iter().copied()).collect();
     let targets = matrix(targets, vectors.whole.dims()[1], device);
     let topics = network.topics(reading.attended);
     let broad = targets.clone().narrow(1, 0, topics.dims()[1]);

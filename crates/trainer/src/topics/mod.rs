@@ -5,11 +5,12 @@ mod names;
 
 use std::cmp::Reverse;
 
-use dejabug_core::Report;
-use dejabug_core::index::{PackedVector, QueryVector};
-use dejabug_core::model::Query;
+use dejabug_core::encoder::Query;
+use dejabug_core::index::{PackedVector, QueryVector, dot, mean_direction};
+use dejabug_core::network::WIDTH;
 use dejabug_core::rank::{MATCHES, best_first};
-use dejabug_core::topics::{Topic, among};
+use dejabug_core::topics::Topic;
+use dejabug_report::Report;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
@@ -25,7 +26,7 @@ const STARTS: usize = 6;
 /// The share of the reports that lie beyond their topic's reach.
 const STRAYS: f32 = 0.01;
 
-/// The topic vectors as they are when a draft's matches have drawn on them.
+/// The topic vectors, each drawn towards its nearest neighbours.
 fn among_neighbours(queries: &[&Query]) -> Vec<Vec<f32>> {
     let packed: Vec<PackedVector> = queries.iter().map(|it| PackedVector::new(&it.whole_vector)).collect();
     let point = |query: &&Query| {
@@ -35,6 +36,19 @@ fn among_neighbours(queries: &[&Query]) -> Vec<Vec<f32>> {
         among(&query.topic_vector, nearest.into_iter().skip(1).take(MATCHES).map(|at| &packed[at]))
     };
     queries.par_iter().map(point).collect()
+}
+
+/// A topic vector drawn towards the reports like it, each as far as it is alike. What they have in
+/// common is the topic, and the rest is each one's own bug.
+fn among<'a>(vector: &[f32], neighbours: impl Iterator<Item = &'a PackedVector>) -> Vec<f32> {
+    let (text, theta) = vector.split_at(WIDTH);
+    let weighted = neighbours.map(PackedVector::direction).map(|it| {
+        let weight = dot(&it, text).max(0.0);
+        it.map(|x| weight * x).to_vec()
+    });
+    let length = dot(text, text).sqrt();
+    let direction = mean_direction(weighted.chain([text.to_vec()]), WIDTH);
+    direction.into_iter().map(|x| length * x).chain(theta.iter().copied()).collect()
 }
 
 /// The topics of the reports, which were encoded as `queries`, largest first.
@@ -58,7 +72,7 @@ pub fn find(
     let mut cosines = Vec::new();
     for (report, query) in reports {
         let (topic, cosine) = closest(&centroids, &query.topic_vector);
-        members[topic].push((report, query.text.title.as_str()));
+        members[topic].push((report, query.own_title()));
         cosines.push(cosine);
     }
     cosines.sort_by(f32::total_cmp);

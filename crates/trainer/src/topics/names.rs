@@ -1,8 +1,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use dejabug_core::Report;
 use dejabug_core::text::{Template, Text, content_words, stem};
+use dejabug_report::Report;
 
 const WORDS_A_TOPIC: usize = 8;
 /// A label names a topic if this share of the topic's labelled reports has it...
@@ -10,7 +10,7 @@ const LABEL_SHARE: f32 = 0.5;
 /// ...and that is this many times its share of all, which rules out a label such as "bug".
 const LABEL_LIFT: f32 = 1.5;
 
-/// The words of each topic, from its reports with their cleaned titles. A label that most of them
+/// The words of each topic, from its reports with their cleaned titles. A label or a component that most of them
 /// carry comes first.
 pub fn name(topics: &[Vec<(&Report, &str)>]) -> Vec<Vec<String>> {
     let all_words = WordCounts::of(topics.iter().flatten().map(|it| it.1));
@@ -31,10 +31,10 @@ pub fn name(topics: &[Vec<(&Report, &str)>]) -> Vec<Vec<String>> {
 
 /// Each label's share of the reports that have any.
 fn label_shares<'a>(reports: impl Iterator<Item = &'a Report>) -> BTreeMap<&'a str, f32> {
-    let labelled: Vec<&Report> = reports.filter(|report| !report.labels.is_empty()).collect();
+    let labelled: Vec<&Report> = reports.filter(|report| report.tags().next().is_some()).collect();
     let mut shares = BTreeMap::new();
-    for label in labelled.iter().flat_map(|report| BTreeSet::from_iter(&report.labels)) {
-        *shares.entry(label.as_str()).or_default() += 1.0 / labelled.len() as f32;
+    for label in labelled.iter().flat_map(|report| BTreeSet::from_iter(report.tags())) {
+        *shares.entry(label).or_default() += 1.0 / labelled.len() as f32;
     }
     shares
 }

@@ -4,16 +4,19 @@ mod table;
 
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result};
-use dejabug_trainer::evaluation::{Evaluation, Run, Setting, evaluate};
+use anyhow::Result;
+use dejabug_trackers::output;
+use dejabug_trainer::evaluation::{Evaluation, Run, Setting, Stage, evaluate};
 
 use crate::arguments::Eval;
 use crate::progress::Stages;
-pub use pairs::PairProtocol;
 
 pub fn eval(Eval { exports, json, html, ablation, training, protocol }: Eval) -> Result<()> {
+    if let Some(path) = &html {
+        output::ensure_replaceable(path, "a page that eval wrote", page::is_own)?;
+    }
     let options = training.options()?;
-    let reports = crate::exports::read_history(&exports.paths, &(&exports).into())?.reports;
+    let reports = crate::exports::read_history(&exports.paths, &exports.options())?.reports;
     if protocol.pairs {
         return pairs::eval(&reports, protocol, &options, json);
     }
@@ -21,8 +24,7 @@ pub fn eval(Eval { exports, json, html, ablation, training, protocol }: Eval) ->
     let text = if json { serde_json::to_string(&evaluation)? } else { table::render(&evaluation) };
     writeln!(stdout(), "{text}")?;
     if let Some(path) = html {
-        std::fs::write(&path, page::render(&evaluation))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        output::replace(&path, |mut file| file.write_all(page::render(&evaluation).as_bytes()))?;
     }
     Ok(())
 }
@@ -46,8 +48,12 @@ fn introduction(evaluation: &Evaluation) -> String {
 /// The runs of each setting, under its heading.
 fn sections(evaluation: &Evaluation) -> impl Iterator<Item = (String, &[Run])> {
     evaluation.runs.chunk_by(|a, b| a.setting == b.setting).map(|runs| {
-        let Setting { title_only, stale } = runs[0].setting;
-        let draft = if title_only { "Title alone" } else { "Whole draft" };
+        let Setting { draft, stale, .. } = runs[0].setting;
+        let draft = match draft {
+            Stage::Full => "Whole draft",
+            Stage::Started => "Title and the first six words",
+            Stage::Title => "Title alone",
+        };
         (if stale { format!("{draft}, with the index a day stale") } else { draft.to_owned() }, runs)
     })
 }

@@ -5,18 +5,24 @@ use dejabug_trainer::evaluation::{Evaluation, Run};
 use super::table;
 
 const STYLE: &str = include_str!("page.css");
+const OPENING: &str = "<!doctype html><html lang=en><meta charset=utf-8>\
+    <meta name=viewport content='width=device-width'><title>dejabug on this tracker</title>";
 /// The plotting area of a chart, in its own units.
 const SIDE: f64 = 200.0;
 
 /// A chart's lines, each a list of points. A line's number picks its colour.
 type Lines = Vec<Vec<(f64, f64)>>;
 
+/// Whether a file with this first line is such a page.
+pub fn is_own(first_line: &[u8]) -> bool {
+    first_line.starts_with(OPENING.as_bytes())
+}
+
 pub fn render(evaluation: &Evaluation) -> String {
     let sections: String =
         super::sections(evaluation).map(|(heading, runs)| section(&heading, runs)).collect();
     format!(
-        "<!doctype html><html lang=en><meta charset=utf-8><meta name=viewport content='width=device-width'>\
-         <title>dejabug on this tracker</title><style>{STYLE}</style>\
+        "{OPENING}<style>{STYLE}</style>\
          <h1>dejabug on this tracker</h1><p>{}<p class=note>{}{sections}</html>\n",
         super::introduction(evaluation),
         table::LEGEND

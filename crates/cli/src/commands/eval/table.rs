@@ -1,4 +1,5 @@
-use dejabug_trainer::evaluation::{Estimate, Evaluation, Figures, Run, Warnings};
+use dejabug_trainer::evaluation::{Evaluation, Run};
+use dejabug_trainer::figures::{Estimate, Figures, Warnings};
 
 pub const COLUMNS: [&str; 5] = ["recall@1", "recall@5", "recall@10", "MRR", "caught"];
 pub const LEGEND: &str = "Each figure has its 95% interval. recall@k: duplicates with the original \
@@ -31,6 +32,7 @@ pub fn honesty(runs: &[Run]) -> Vec<(&'static str, String)> {
             ("New reports warned (false alarms)", it.false_alarms),
             ("Warnings that were right", it.precision),
             ("Duplicates shown their original", it.shown_recall),
+            ("Right first matches not shown", it.hidden),
             ("New reports shown a list", it.needless_lists),
             ("Calibration error", it.calibration_error),
         ]

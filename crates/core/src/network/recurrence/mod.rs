@@ -14,7 +14,7 @@ use burn::prelude::*;
 use super::activation::{sigmoid, tanh};
 pub use cpu::recur_on_cpu;
 #[cfg(feature = "webgpu")]
-pub use gpu::recur_on_gpu;
+use gpu::recur_on_gpu;
 
 /// The operands of the recurrence. Within each `3H`, the gates are reset, update and candidate.
 #[derive(Clone, Debug)]

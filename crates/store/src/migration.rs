@@ -1,0 +1,148 @@
+//! Turns a bundle of format 1 into one of today's, in memory. Nothing else knows the old format.
+
+use dejabug_core::bundle::{File, Manifest, Settings, envelope, model};
+use dejabug_core::encoder::Encoder;
+use dejabug_core::index::Entry;
+use dejabug_core::ledger::{Drift, Ledger, Target};
+use dejabug_core::network::{NetworkConfig, weights};
+use dejabug_core::rank::{Ranker, Thresholds};
+use dejabug_core::text::{Template, Text, Vocabulary, redact_url};
+use dejabug_core::topics::Topic;
+use dejabug_core::{Detector, Device, Error, Model};
+use dejabug_report::{Status, id_hash};
+use jiff::{SignedDuration, Timestamp};
+use serde::Deserialize;
+
+use crate::budget::{self, COSTLIEST_BODY};
+use crate::bundle::{Fixed, open_segments};
+use crate::registry::{Record, Registry, tag_hash};
+use crate::{Bundle, Result};
+
+/// The names of the ranker's features, which that format did not store.
+const FEATURES: &str = include_str!("format-1-features.txt");
+/// It did not store a body's length either, which is about this many bytes for each word that is indexed.
+const BYTES_A_WORD: f32 = 8.0;
+/// A date that is further ahead of the clock is wrong in any zone.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(48);
+
+#[derive(Deserialize)]
+struct OldManifest {
+    model: String,
+    ledger: String,
+    segments: Vec<String>,
+    #[serde(default)]
+    opinion: Vec<String>,
+    site: Vec<String>,
+    #[serde(flatten)]
+    settings: Settings,
+}
+
+#[derive(Deserialize)]
+struct OldModel<'a> {
+    template: Template,
+    tokenizer: String,
+    config: NetworkConfig,
+    network: &'a [u8],
+    ranker: &'a [u8],
+    thresholds: Thresholds,
+    /// Each with its words, its centroid and its reach.
+    topics: Vec<(Vec<String>, Vec<f32>, f32)>,
+}
+
+#[derive(Deserialize)]
+struct OldLedger {
+    segments: Vec<String>,
+    statuses: Vec<Option<Status>>,
+    links: Vec<(usize, Target)>,
+    trained_reports: usize,
+    trained_links: usize,
+    left_out: usize,
+    added: usize,
+    removed: usize,
+}
+
+/// An old manifest in today's form. Its model's file held the words too, and its ledger all else.
+pub fn manifest(bytes: &[u8]) -> Result<Manifest> {
+    let OldManifest { model, ledger, segments, opinion, site, settings } =
+        serde_json::from_slice(bytes).map_err(|cause| Error::damaged(Manifest::NAME, cause))?;
+    let (words, registry) = (model.clone(), ledger.clone());
+    Ok(Manifest { format: 1, model, words, ledger, registry, segments, opinion, site, settings }
+        .validated()?)
+}
+
+/// From the files that [`manifest`] names.
+pub fn bundle(old: Bundle) -> Result<Bundle> {
+    let stored: OldLedger = envelope::open(&old.ledger.name, &old.ledger.bytes)?;
+    let OldLedger { statuses, links, trained_reports, trained_links, added, .. } = stored;
+    let ledger = Ledger { statuses, links, drift: Drift { trained_reports, trained_links, added } };
+    if !ledger.is_sound() || !stored.segments.iter().eq(old.segments.iter().map(|file| &file.name)) {
+        return Err(Manifest::mismatch().into());
+    }
+    let mut entries: Vec<Entry> = open_segments(&old.segments)?.into_iter().flatten().collect();
+    let outdated: Vec<Entry> = entries.iter_mut().filter_map(mend).collect();
+    let mut detector = Detector::new(open_model(&old.model)?, ledger, entries)?;
+
+    // A name's first word was a label if no title has it, unless its titles have been removed since.
+    let label = |(topic, number): (&Topic, u8)| {
+        topic
+            .words
+            .first()
+            .filter(|word| stored.removed == 0 && !detector.is_in_titles(word, number))
+            .map(|it| tag_hash(it))
+    };
+    let labels: Vec<Option<u32>> = detector.model().topics.iter().zip(0..).map(label).collect();
+    let record = |entry: &Entry| Record {
+        labels: Vec::from_iter(entry.topic.and_then(|topic| *labels.get(usize::from(topic))?)),
+        body_length: (BYTES_A_WORD * entry.terms.lengths()[1]).min(COSTLIEST_BODY as f32) as u16,
+        ..Record::default()
+    };
+    let records = detector.index().entries().map(|entry| (id_hash(&entry.id), record(entry))).collect();
+    let registry = Registry { records, ..Registry::default() };
+    registry.prune(&mut detector, &outdated)?;
+
+    // The budget was not stored. An index that had filled it, or has outgrown the default, keeps its size.
+    let mut settings = old.settings;
+    let spent = registry.spent(&detector);
+    settings.budget =
+        (stored.left_out > 0 || spent > budget::of(&settings)).then(|| spent.try_into().unwrap_or(u32::MAX));
+
+    let segments = if outdated.is_empty() {
+        old.segments.into_iter().rev().collect()
+    } else {
+        Bundle::segments_of(&detector)
+    };
+    let fixed = Fixed { model: model::seal_weights(detector.model())?, opinion: old.opinion };
+    Ok(Bundle::new(&detector, &registry, segments, fixed, settings))
+}
+
+fn open_model(File { name, bytes }: &File) -> Result<Model> {
+    let content = envelope::unwrap(name, bytes)?;
+    let old: OldModel = envelope::parse(name, &content)?;
+    let network = weights::load(old.config.init(&Device::flex()), old.network)?;
+    Ok(Model {
+        encoder: Encoder::new(old.template, Vocabulary::from_json(old.tokenizer)?, old.config, network),
+        ranker: Ranker::from_weights(
+            &Vec::from_iter(FEATURES.split_whitespace()),
+            old.ranker,
+            old.thresholds,
+        )?,
+        topics: old
+            .topics
+            .into_iter()
+            .map(|(words, centroid, reach)| Topic { words, centroid, reach })
+            .collect(),
+    })
+}
+
+/// Takes out the secrets and the dates in the future that the old format let in. If there were any, it
+/// returns the entry as it was.
+fn mend(entry: &mut Entry) -> Option<Entry> {
+    let title = Text::clean(&entry.title, "", &Template::default()).title;
+    let url = entry.url.as_deref().map(redact_url);
+    let created = entry.created.filter(|&time| time <= Timestamp::now() + CLOCK_SLACK);
+    let old =
+        ((&title, &url, created) != (&entry.title, &entry.url, entry.created)).then(|| entry.clone())?;
+    (entry.terms, entry.title, entry.url, entry.created) =
+        (entry.terms.retitled(&title), title, url, created);
+    Some(old)
+}

@@ -1,0 +1,94 @@
+//! A report as one record has it, until its file has shown how to read its dates.
+
+use dejabug_report::{Comment, Report, Status};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::dates::Date;
+use crate::field::Field;
+use crate::links::Claim;
+use crate::record::Record;
+use crate::{DateOrder, Error, Options, Place, limits};
+
+/// How far ahead of this machine's clock a true date can be: one without a zone is read as UTC.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(48);
+
+pub struct Version {
+    pub report: Report,
+    pub claims: Vec<Claim>,
+    pub place: Place,
+    created: Option<Date>,
+    updated: Option<Date>,
+    resolved: Option<Date>,
+    comments: Vec<(Option<Date>, String)>,
+}
+
+impl Version {
+    pub fn new(record: &Record, id: String, place: Place, options: &Options) -> Result<Self, Error> {
+        let (claims, comments) = (record.claims(&id), record.comments());
+        let report = record.report(id, comments.is_some(), options);
+        limits::check(&report, claims.iter().flat_map(|it| [&*it.duplicate, &it.original]))
+            .map_err(|cause| place.error(cause))?;
+        Ok(Self {
+            created: record.date(Field::Created).map_err(|cause| place.error(cause))?,
+            updated: record.updated(),
+            resolved: record
+                .date(Field::Resolved)
+                .ok()
+                .flatten()
+                .filter(|_| report.status != Some(Status::Open)),
+            comments: comments.unwrap_or_default(),
+            report,
+            claims,
+            place,
+        })
+    }
+
+    /// The order of day and month, if one of its dates shows it.
+    pub fn date_order(&self) -> Option<DateOrder> {
+        [self.created, self.updated, self.resolved].into_iter().flatten().find_map(Date::order)
+    }
+
+    /// Whether only its id can tell when it was filed.
+    pub fn is_only_numbered(&self) -> bool {
+        self.created.is_none() && self.report.id.ends_with(char::is_numeric)
+    }
+
+    /// Gives the report its dates. Only that of its filing must be readable.
+    pub fn settle(&mut self, calendar: &mut Calendar) -> Result<(), Error> {
+        if self.created.is_some_and(|date| date.read_as(calendar.order).is_none()) {
+            return Err(self.place.error(match calendar.order {
+                None => "its date is ambiguous, as 01/02/2024 is; say --dates dmy for the day first, or --dates mdy for the month",
+                Some(_) => "its date has day and month in another order than the rest; write dates as 2024-03-01",
+            }));
+        }
+        let report = &mut self.report;
+        [report.created, report.updated, report.resolved] =
+            [self.created, self.updated, self.resolved].map(|date| calendar.read(date));
+        report.comments = calendar.comments(std::mem::take(&mut self.comments));
+        Ok(())
+    }
+}
+
+/// Reads one file's dates.
+pub struct Calendar {
+    order: Option<DateOrder>,
+    latest: Timestamp,
+    /// How many were in the future. Such a date would pass for the newest for years, so it counts as none.
+    pub in_future: usize,
+}
+
+impl Calendar {
+    pub fn new(order: Option<DateOrder>) -> Self {
+        Self { order, latest: Timestamp::now() + CLOCK_SLACK, in_future: 0 }
+    }
+
+    pub fn read(&mut self, date: Option<Date>) -> Option<Timestamp> {
+        let time = date?.read_as(self.order)?;
+        self.in_future += usize::from(time > self.latest);
+        (time <= self.latest).then_some(time)
+    }
+
+    pub fn comments(&mut self, comments: Vec<(Option<Date>, String)>) -> Vec<Comment> {
+        comments.into_iter().map(|(date, body)| Comment { created: self.read(date), body }).collect()
+    }
+}

@@ -1,0 +1,67 @@
+/// What a record can say. A variant's name in snake case is the one that `--map` takes.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumCount)]
+#[strum(serialize_all = "snake_case")]
+pub enum Field {
+    Id,
+    Title,
+    Body,
+    Created,
+    Updated,
+    Resolved,
+    Component,
+    Labels,
+    Comments,
+    Url,
+    /// An address from which the site's can be cut.
+    Site,
+    /// Addresses of the report, by which a link is known to stay in its project.
+    Home,
+
+    Status,
+    /// Jira's grouping of a site's own states.
+    Category,
+    Resolution,
+    IsOpen,
+    IsClosed,
+    ClosedAt,
+
+    DuplicateOf,
+    DuplicatedBy,
+    /// Texts that may say "Duplicate of #4".
+    Remarks,
+    /// The record is itself a comment, on this report.
+    CommentOn,
+
+    PullRequest,
+    Private,
+    /// The tracker's own labels, among which `confidential` counts whatever `--map labels` says.
+    OwnLabels,
+    /// The fields that `--map private` names.
+    MappedPrivate,
+    PrivateRepository,
+
+    /// A report file's list of what its export lacked.
+    Unknown,
+    /// What a report file says of itself.
+    Notes,
+}
+
+impl Field {
+    /// Those that `--map` can name.
+    pub const MAPPABLE: [Self; 14] = [
+        Self::Id,
+        Self::Title,
+        Self::Body,
+        Self::Created,
+        Self::Updated,
+        Self::Resolved,
+        Self::Status,
+        Self::Resolution,
+        Self::DuplicateOf,
+        Self::Component,
+        Self::Labels,
+        Self::Comments,
+        Self::Url,
+        Self::Private,
+    ];
+}

@@ -1,0 +1,49 @@
+//! What a record says about who may see it.
+
+use std::collections::BTreeSet;
+
+use super::Record;
+use crate::field::Field;
+use crate::node::Node;
+use crate::status::is_yes;
+use crate::syntax::Syntax;
+use crate::{Options, Rule};
+
+impl Record<'_> {
+    /// The rules by which it is private, if any.
+    pub fn private_by(&self, options: &Options) -> BTreeSet<Rule> {
+        let mut labels =
+            [Field::OwnLabels, Field::Labels, Field::Component].into_iter().flat_map(|it| self.list(it));
+        let mapped = options.privacy_rules().filter(|rule| self.any_says_yes(&rule.find(self.node)));
+        let own = if self.is_usual() { Rule::Marked } else { Rule::Tracker };
+        (mapped.map(|rule| Rule::Mapped(rule.name.clone())))
+            .chain(self.says_yes(Field::Private).then_some(own))
+            .chain(labels.any(|it| it.eq_ignore_ascii_case("confidential")).then_some(Rule::Label))
+            .collect()
+    }
+
+    /// Whether it has its tracker's field for privacy. XML leaves that out of the public reports.
+    pub fn shows_privacy(&self) -> bool {
+        self.has(Field::Private) || self.syntax == Syntax::Xml
+    }
+
+    /// Whether there are fields mapped to `private`, and it has them all.
+    pub fn has_mapped_rules(&self, options: &Options) -> bool {
+        options.privacy_rules().next().is_some() && options.privacy_rules().all(|rule| rule.is_in(self.node))
+    }
+
+    /// Whether its tracker says so. A report file that says so was pulled or imported on request.
+    pub fn is_of_private_repository(&self) -> bool {
+        !self.is_usual() && self.says_yes(Field::PrivateRepository)
+    }
+
+    pub fn says_yes(&self, field: Field) -> bool {
+        self.any_says_yes(&self.dialect.all(field, self.node))
+    }
+
+    fn any_says_yes(&self, values: &[&Node]) -> bool {
+        values
+            .iter()
+            .any(|it| !it.children.is_empty() || (!self.is_blank(it.text.trim()) && is_yes(it.text.trim())))
+    }
+}
