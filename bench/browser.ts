@@ -170,7 +170,7 @@ async function measure(
     (sum, name) => sum + statSync(join(subject.bundle, name)).size,
     0,
   );
-  const runtime = host.bytes(/^\/bundle\/(dejabug|worker|cpu|model)/);
+  const runtime = host.bytes(/^\/bundle\/(dejabug|worker|cpu|model|words)/);
   figures.set("Script, wasm and model, gzipped: dejabug", megabytes(runtime));
   figures.set(
     "Script, wasm and model, gzipped: peer",

@@ -77,7 +77,8 @@ test("the element gives a draft its time", async (t) => {
   const typed = chance(await ask(page, draft.title));
 
   await loadDetector(page, "cpu");
-  const at = async (time) => chance(await checkInPage(page, { ...draft, created: time.toISOString() }));
+  const at = async (time) =>
+    chance(await checkInPage(page, { ...draft, created: time.toISOString() }));
   assert.equal(typed, await at(now));
   assert.notEqual(typed, await at(new Date(+now + 86_400_000)));
 });

@@ -10,7 +10,7 @@ use dejabug_core::text::{Template, Text, Vocabulary, redact_url};
 use dejabug_core::topics::Topic;
 use dejabug_core::{Detector, Device, Error, Model};
 use dejabug_report::{Status, id_hash};
-use jiff::{SignedDuration, Timestamp};
+use dejabug_trackers::is_in_future;
 use serde::Deserialize;
 
 use crate::budget::{self, COSTLIEST_BODY};
@@ -22,8 +22,6 @@ use crate::{Bundle, Result};
 const FEATURES: &str = include_str!("format-1-features.txt");
 /// It did not store a body's length either, which is about this many bytes for each word that is indexed.
 const BYTES_A_WORD: f32 = 8.0;
-/// A date that is further ahead of the clock is wrong in any zone.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(48);
 
 #[derive(Deserialize)]
 struct OldManifest {
@@ -139,7 +137,7 @@ fn open_model(File { name, bytes }: &File) -> Result<Model> {
 fn mend(entry: &mut Entry) -> Option<Entry> {
     let title = Text::clean(&entry.title, "", &Template::default()).title;
     let url = entry.url.as_deref().map(redact_url);
-    let created = entry.created.filter(|&time| time <= Timestamp::now() + CLOCK_SLACK);
+    let created = entry.created.filter(|&time| !is_in_future(time));
     let old =
         ((&title, &url, created) != (&entry.title, &entry.url, entry.created)).then(|| entry.clone())?;
     (entry.terms, entry.title, entry.url, entry.created) =

@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
 /// Which of a date's first two numbers is the day.
@@ -79,6 +79,12 @@ static SPELLED: LazyLock<Regex> = LazyLock::new(|| {
     let zone = r" *([a-z]+)? *(?:([+-][0-9]{2}):?([0-9]{2})?)?(?: \(.*\))?";
     Regex::new(&format!(r"(?i)^{weekday}{day}(?:{time}{zone})?$")).expect("the pattern is valid")
 });
+
+/// Whether a time is ahead of this machine's clock in any zone. Such a date would pass for the newest for
+/// years, so it counts as none.
+pub fn is_in_future(time: Timestamp) -> bool {
+    time.duration_since(Timestamp::now()) > SignedDuration::from_hours(48)
+}
 
 pub fn parse(text: &str) -> Option<Date> {
     let iso = || text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?)).ok();

@@ -30,7 +30,7 @@ mod status;
 mod summary;
 mod syntax;
 
-pub use dates::DateOrder;
+pub use dates::{DateOrder, is_in_future};
 pub use error::{Error, Place};
 pub use events::{Event, read_events};
 pub use export::{Export, Pull, Rule, Withholding, oldest_first};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::node::{Name, Node};
-use crate::{Rule, Withholding};
+use crate::{Rule, Withholding, is_in_future};
 
 /// What a file says of itself, in fields of its first line.
 #[derive(Clone, Debug, Default)]
@@ -38,12 +38,13 @@ impl Notes {
     /// The notes among a record's fields.
     pub(crate) fn read(record: &Node) -> Self {
         let texts = |name| record.all(Name::of(name)).map(|it| it.text.trim());
+        let time = |node: &Node, name| node.text_of(&[name])?.parse().ok().filter(|&it| !is_in_future(it));
         let pulled = record.all(Name::of("pulled")).find_map(|it| {
             let reports = it.text_of(&["reports"])?.parse().ok()?;
-            let at = it.text_of(&["at"]).and_then(|at| at.parse().ok()).unwrap_or_default();
+            let at = time(it, "at").unwrap_or_else(Timestamp::now);
             Some(Pulled { from: it.text_of(&["from"]).unwrap_or_default().to_owned(), at, reports })
         });
-        let as_of = record.text_of(&["withheld_at"]).and_then(|it| it.parse().ok());
+        let as_of = time(record, "withheld_at");
         let rule = |name: &str| match name.parse() {
             Ok(Rule::Mapped(_)) | Err(_) => Rule::Marked,
             Ok(rule) => rule,

@@ -45,7 +45,7 @@ async function lookUp(detector: Detector, text: string): Promise<Listing[]> {
   return group.length > 0 ? group : detector.group(text.trim().replace(/^#/, ""));
 }
 
-/** A report's likest known duplicates, and then the reports that it resembles. */
+/** A report's most similar known duplicates, and then the reports that it resembles. */
 async function suggestions(detector: Detector, text: string): Promise<Listing[]> {
   const [report, ...duplicates] = await lookUp(detector, text);
   const { matches } = await detector.check({ title: report?.title ?? text });
@@ -57,8 +57,8 @@ async function suggestions(detector: Detector, text: string): Promise<Listing[]>
     ...(await detector.explain(report?.title ?? text, other.title)),
   });
   const rated = await Promise.all(duplicates.slice(0, 2 * MOST_SUGGESTIONS).map(rate));
-  const likest = rated.sort((a, b) => b.probability - a.probability).map(({ other }) => other);
-  return [...likest.slice(0, MOST_SUGGESTIONS / 2), ...others].slice(0, MOST_SUGGESTIONS);
+  const nearest = rated.sort((a, b) => b.probability - a.probability).map(({ other }) => other);
+  return [...nearest.slice(0, MOST_SUGGESTIONS / 2), ...others].slice(0, MOST_SUGGESTIONS);
 }
 
 async function show(detector: Detector): Promise<void> {
@@ -79,7 +79,7 @@ async function show(detector: Detector): Promise<void> {
   }
   const isPair = titles.every((words) => words.length > 0);
   find<HTMLMeterElement>("meter").value = isPair ? probability : 0;
-  find("#likeness").textContent = isPair
+  find("#similarity").textContent = isPair
     ? `By the titles alone, the network rates them ${Math.round(100 * probability)}% alike.`
     : "Give two reports to compare.";
 

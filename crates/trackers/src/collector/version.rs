@@ -1,16 +1,13 @@
 //! A report as one record has it, until its file has shown how to read its dates.
 
 use dejabug_report::{Comment, Report, Status};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
-use crate::dates::Date;
+use crate::dates::{Date, is_in_future};
 use crate::field::Field;
 use crate::links::Claim;
 use crate::record::Record;
 use crate::{DateOrder, Error, Options, Place, limits};
-
-/// How far ahead of this machine's clock a true date can be: one without a zone is read as UTC.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_hours(48);
 
 pub struct Version {
     pub report: Report,
@@ -72,20 +69,20 @@ impl Version {
 /// Reads one file's dates.
 pub struct Calendar {
     order: Option<DateOrder>,
-    latest: Timestamp,
-    /// How many were in the future. Such a date would pass for the newest for years, so it counts as none.
+    /// How many were in the future.
     pub in_future: usize,
 }
 
 impl Calendar {
     pub fn new(order: Option<DateOrder>) -> Self {
-        Self { order, latest: Timestamp::now() + CLOCK_SLACK, in_future: 0 }
+        Self { order, in_future: 0 }
     }
 
     pub fn read(&mut self, date: Option<Date>) -> Option<Timestamp> {
         let time = date?.read_as(self.order)?;
-        self.in_future += usize::from(time > self.latest);
-        (time <= self.latest).then_some(time)
+        let is_true = !is_in_future(time);
+        self.in_future += usize::from(!is_true);
+        is_true.then_some(time)
     }
 
     pub fn comments(&mut self, comments: Vec<(Option<Date>, String)>) -> Vec<Comment> {

@@ -44,52 +44,52 @@ impl Source<'_> {
 }
 
 fn download(model: &str, file: &'static str, progress: &dyn Progress) -> Result<PathBuf, String> {
-    let (sender, news) = mpsc::channel();
+    let (sender, steps) = mpsc::channel();
     let model = model.to_owned();
     std::thread::spawn(move || {
         let (owner, name) = hf_hub::split_id(&model);
         let send = |hub: HFClientSync| {
             hub.model(owner, name).download_file().filename(file).progress(Relay(sender.clone())).send()
         };
-        sender.send(News::Ended(HFClientSync::new().and_then(send))).ok();
+        sender.send(Transfer::Ended(HFClientSync::new().and_then(send))).ok();
     });
 
     let mut arrived = 0;
     loop {
-        match news
+        match steps
             .recv_timeout(PATIENCE)
             .map_err(|_| format!("no answer in {} seconds", PATIENCE.as_secs()))?
         {
-            News::Began(bytes) => progress.begin(&format!("Fetching {file}"), bytes as usize),
-            News::Arrived(bytes) => {
+            Transfer::Began(bytes) => progress.begin(&format!("Fetching {file}"), bytes as usize),
+            Transfer::Arrived(bytes) => {
                 progress.advance(bytes.saturating_sub(std::mem::replace(&mut arrived, bytes)) as usize)
             }
-            News::Ended(outcome) => return outcome.map_err(|error| deepest_cause(&error)),
+            Transfer::Ended(outcome) => return outcome.map_err(|error| deepest_cause(&error)),
         }
     }
 }
 
 /// From the thread that downloads. The numbers are bytes: in all, and so far.
-enum News {
+enum Transfer {
     Began(u64),
     Arrived(u64),
     Ended(HFResult<PathBuf>),
 }
 
-struct Relay(Sender<News>);
+struct Relay(Sender<Transfer>);
 
 impl ProgressHandler for Relay {
     fn on_progress(&self, event: &ProgressEvent) {
         let ProgressEvent::Download(event) = event else { return };
-        let news = match event {
-            DownloadEvent::Start { total_bytes, .. } => News::Began(*total_bytes),
+        let step = match event {
+            DownloadEvent::Start { total_bytes, .. } => Transfer::Began(*total_bytes),
             DownloadEvent::Progress { files } => {
-                News::Arrived(files.iter().map(|it| it.bytes_completed).sum())
+                Transfer::Arrived(files.iter().map(|it| it.bytes_completed).sum())
             }
-            DownloadEvent::AggregateProgress { bytes_completed, .. } => News::Arrived(*bytes_completed),
+            DownloadEvent::AggregateProgress { bytes_completed, .. } => Transfer::Arrived(*bytes_completed),
             DownloadEvent::Complete => return,
         };
-        self.0.send(news).ok();
+        self.0.send(step).ok();
     }
 }
 
