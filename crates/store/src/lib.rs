@@ -8,6 +8,7 @@
 mod admission;
 mod budget;
 mod bundle;
+mod clearance;
 mod error;
 mod folder;
 mod holdings;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::budget::{self, COSTLIEST_BODY};
+use crate::clearance::Clearance;
 
 /// Reports are named by their hashed ids.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,8 @@ pub struct Record {
     pub updated: Option<Timestamp>,
     /// The latest time at which the entry is known to have been true.
     pub as_of: Option<Timestamp>,
+    /// The latest time at which it was shown to be public, and how.
+    pub cleared: Option<(Timestamp, Clearance)>,
     /// Which of the sources last listed it.
     pub source: Option<usize>,
     /// Hashed, like the labels. They are kept since they may name a topic.

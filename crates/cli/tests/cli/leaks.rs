@@ -106,6 +106,10 @@ fn a_withheld_report_returns_only_from_a_newer_export_that_shows_it_as_public() 
     assert!(!is_published_after("updated,labels", "2026-04-01,confidential"));
     assert!(!is_published_after("updated,private", "2026-05-01,no"));
     assert!(is_published_after("updated,labels", "2026-05-01,ui"));
+
+    // A newer export that is silent on privacy does not outdate a mark.
+    assert!(is_published_after("updated", "2026-07-01"));
+    assert!(!is_published_after("updated,private", "2026-06-01,yes"));
 }
 
 #[test]
@@ -123,6 +127,11 @@ fn a_report_that_a_pull_lacks_does_not_return_from_an_older_one() {
     assert!(!held(&bundle).contains_key(&gone.id));
     update(&bundle, &scratch.pulled("newest", GITHUB, "2026-12-01", &sample()), &[]);
     assert!(held(&bundle).contains_key(&gone.id));
+
+    // Nor does one stay that came from an export between two pulls.
+    update(&bundle, &scratch.file("one.csv", "id,title\n900,Embargoed flaw\n"), &[]);
+    update(&bundle, &scratch.pulled("last", GITHUB, "2026-12-02", &sample()), &[]);
+    assert!(!held(&bundle).contains_key("900"));
 }
 
 #[test]

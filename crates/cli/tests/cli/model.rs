@@ -61,33 +61,53 @@ enum Step {
 struct Known {
     /// The tick at which it was last known to be so.
     as_of: usize,
+    /// The tick at which it was last shown to be public.
+    public_at: usize,
     is_withheld: bool,
     /// The tick of its title, and the version whose other fields were seen.
     shown: Option<(usize, Option<Version>)>,
 }
 
-#[derive(Clone)]
-struct Model([Known; IDS]);
+#[derive(Clone, Default)]
+struct Model {
+    reports: [Known; IDS],
+    /// The tick of the newest pull, which had all that was public.
+    pulled: usize,
+}
 
 /// A report's title, its terms, its status and its links.
 type Facts = (String, Bag, Option<Status>, Vec<u64>);
 
 impl Model {
     fn learn(&mut self, history: &[Version], export: &Export) {
-        for (id, known) in self.0.iter_mut().enumerate() {
+        if export.kind == Kind::Pull {
+            self.pulled = self.pulled.max(export.tick);
+        }
+        for (id, known) in self.reports.iter_mut().enumerate() {
             let version = export.version(history, id);
             let as_of = if export.kind == Kind::Pull { export.tick } else { version.map_or(0, |it| it.tick) };
-            let is_mark = export.kind == Kind::Full && version.is_some_and(|it| it.is_private);
-            let (is_withheld, shown) = match (export.kind, version) {
-                _ if as_of < known.as_of && (known.shown.is_some() || !is_mark) => continue,
-                (Kind::Pull, None) => (known.is_withheld || known.shown.is_some(), None),
+            let withheld = Known { as_of, is_withheld: true, ..Known::default() };
+            let is_shown = known.shown.is_some();
+            *known = match (export.kind, version) {
+                (Kind::Full, Some(it)) if it.is_private && !is_shown => {
+                    Known { as_of: as_of.max(known.as_of), ..withheld }
+                }
+                (Kind::Full, Some(it)) if it.is_private && as_of >= known.public_at => withheld,
+                _ if as_of < known.as_of || (!is_shown && as_of < self.pulled) => continue,
+                (Kind::Pull, None) if is_shown => withheld,
                 (_, None) => continue,
                 (Kind::Thin, _) if known.is_withheld => continue,
-                (Kind::Thin, Some(it)) => (false, Some((it.tick, known.shown.clone().and_then(|it| it.1)))),
-                (_, Some(it)) if it.is_private => (true, None),
-                (_, Some(it)) => (false, Some((it.tick, Some(it.clone())))),
+                (Kind::Thin, Some(it)) => {
+                    let shown = Some((it.tick, known.shown.take().and_then(|it| it.1)));
+                    Known { as_of, shown, ..*known }
+                }
+                (_, Some(it)) => Known {
+                    as_of,
+                    public_at: as_of,
+                    is_withheld: false,
+                    shown: Some((it.tick, Some(it.clone()))),
+                },
             };
-            *known = Known { as_of: as_of.max(known.as_of), is_withheld, shown };
         }
     }
 
@@ -99,7 +119,7 @@ impl Model {
             let links = full.iter().filter_map(|it| Some(id_hash(&it.duplicate_of?.to_string()))).collect();
             Some((id.to_string(), (text.title.clone(), Bag::of(&text), full.map(|it| it.status), links)))
         };
-        self.0.iter().enumerate().filter_map(facts).collect()
+        self.reports.iter().enumerate().filter_map(facts).collect()
     }
 }
 
@@ -208,7 +228,7 @@ proptest! {
         history in any_history(),
         steps in prop::collection::vec(any_step(), 4..10),
     ) {
-        let (scratch, mut model) = (Scratch::new(), Model(Default::default()));
+        let (scratch, mut model) = (Scratch::new(), Model::default());
         let bundle = scratch.copy(&START);
         for step in steps {
             let command = |export: &Export, name| {

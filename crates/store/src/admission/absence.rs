@@ -61,14 +61,14 @@ fn unlisted<'a>(pull: &'a Pull, held: &'a [Held], registry: &Registry) -> impl I
     let is_its_own = move |it: &Held| match shares.get(&it.record.source) {
         _ if source.is_some() && it.record.source == source => true,
         Some(&[had, lacked]) if Pull::is_narrowed(&pull.from) => MISSING_ONE_IN * lacked <= had + lacked,
+        _ if source.is_some() && it.record.source.is_none() => Pull::can_list(&pull.from, &it.entry.id),
         // The bundle was made from this project's exports, or the project has moved.
         Some(&[had, _]) if had > 0 => Pull::can_list(&pull.from, &it.entry.id),
         _ => it.entry.url.as_ref().is_some_and(|url| url.to_lowercase().starts_with(&own_pages)),
     };
     let is_old = source.is_some_and(|source| pull.at <= registry.sources[source].1);
-    held.iter().filter(move |it| {
-        !pull.ids.contains(&it.id) && is_its_own(it) && !(is_old && it.is_after(Some(pull.at)))
-    })
+    let is_newer = move |it: &Held| it.record.as_of > Some(pull.at) || (is_old && it.is_after(Some(pull.at)));
+    held.iter().filter(move |it| !pull.ids.contains(&it.id) && is_its_own(it) && !is_newer(it))
 }
 
 /// Whether a pull that is newer than this version of a report would have brought it, had it stayed public.

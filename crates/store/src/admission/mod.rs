@@ -4,10 +4,11 @@
 
 mod absence;
 
-use dejabug_report::{Part, Report, id_hash};
-use dejabug_trackers::{Export, Pull, Rule, Withholding};
+use dejabug_report::{Report, id_hash};
+use dejabug_trackers::{Export, Pull, Withholding};
 use jiff::Timestamp;
 
+use crate::clearance::Clearance;
 use crate::holdings::Holdings;
 use crate::registry::{Registry, Tombstone};
 
@@ -29,6 +30,7 @@ pub struct Admitted<'a> {
     /// The time at which it is known to have been true.
     pub as_of: Option<Timestamp>,
     pub source: Option<usize>,
+    clearance: Clearance,
     /// Whether it was withheld until now.
     pub has_returned: bool,
     /// Whether the bundle has a newer version of it.
@@ -72,8 +74,9 @@ pub fn admit<'a>(
         let id = id_hash(&report.id);
         let pull = export.pulls.iter().filter(|pull| pull.ids.contains(&id)).max_by_key(|pull| pull.at);
         let as_of = report.updated.max(pull.map(|pull| pull.at));
+        let clearance = Clearance::of(report, pull.is_some());
         let (record, tombstone) = (registry.records.get(&id), registry.withheld.get(&id));
-        if tombstone.is_some_and(|it| !lifts(report, pull, as_of, export_time, it)) {
+        if tombstone.is_some_and(|it| !lifts(clearance, as_of, export_time, it)) {
             admission.omitted.still_withheld += 1;
         } else if record.is_none() && absence::is_disproved(report, pull, as_of, registry) {
             admission.omitted.outdated += 1;
@@ -83,6 +86,7 @@ pub fn admit<'a>(
                 source: pull.and_then(|pull| registry.source(&pull.from)),
                 has_returned: registry.withheld.remove(&id).is_some(),
                 report,
+                clearance,
                 id,
                 as_of,
             });
@@ -91,40 +95,35 @@ pub fn admit<'a>(
     admission
 }
 
-/// Says whether the report was in the index, or nothing if it is known to have been public since.
+/// Says whether the report was in the index, or nothing if it has been shown to be public since.
 fn withhold(id: u64, Withholding { rules, as_of }: &Withholding, registry: &mut Registry) -> Option<bool> {
-    let public_at = registry.records.get(&id).and_then(|record| record.as_of);
-    if as_of.is_some() && *as_of < public_at && !rules.is_empty() {
+    let cleared = registry.records.get(&id).and_then(|record| record.cleared);
+    let cleared = cleared.filter(|(_, clearance)| clearance.lifts(rules)).map(|(time, _)| time);
+    if as_of.is_some() && *as_of < cleared && !rules.is_empty() {
         return None;
     }
+    let record = registry.records.remove(&id);
     let tombstone = registry.withheld.entry(id).or_default();
     tombstone.rules.extend(rules.iter().cloned());
-    tombstone.as_of = tombstone.as_of.max(*as_of).max(public_at);
+    tombstone.as_of = tombstone.as_of.max(as_of.or_else(|| record.as_ref()?.as_of));
     tombstone.is_dated |= as_of.is_some();
-    Some(registry.records.remove(&id).is_some())
+    Some(record.is_some())
 }
 
-/// Whether a report shows that what withheld it holds no more.
+/// Whether a version of a report shows that what withheld it holds no more.
 fn lifts(
-    report: &Report,
-    pull: Option<&Pull>,
+    clearance: Clearance,
     as_of: Option<Timestamp>,
     export_time: Option<Timestamp>,
     tombstone: &Tombstone,
 ) -> bool {
-    let is_lifted = |rule: &Rule| match rule {
-        Rule::Tracker => pull.is_some() || report.private == Some(false),
-        Rule::Label => report.knows(Part::Labels),
-        Rule::Marked => report.private == Some(false) || report.passes_mapped_rules,
-        Rule::Mapped(_) => report.passes_mapped_rules,
-    };
-    match as_of {
-        None if tombstone.is_dated => false,
-        None => tombstone.rules.iter().all(is_lifted),
+    let is_newer = match as_of {
+        None => !tombstone.is_dated,
         // What an export left out by a slip has not changed, so the time of the whole export counts.
         Some(_) if tombstone.rules.is_empty() => as_of.max(export_time) >= tombstone.as_of,
-        Some(_) => as_of > tombstone.as_of && tombstone.rules.iter().all(is_lifted),
-    }
+        Some(_) => as_of > tombstone.as_of,
+    };
+    is_newer && clearance.lifts(&tombstone.rules)
 }
 
 impl Admitted<'_> {
@@ -132,6 +131,9 @@ impl Admitted<'_> {
     pub fn register(&self, registry: &mut Registry, now: Option<Timestamp>) -> bool {
         let record = registry.records.entry(self.id).or_default();
         record.as_of = record.as_of.max(self.as_of);
+        if self.clearance != Clearance::default() && !self.is_outdated {
+            record.cleared = self.as_of.map(|time| (time, self.clearance)).or(record.cleared);
+        }
         record.source = self.source.or(record.source);
         record.updated = record.updated.max(now.filter(|_| self.has_returned));
         record.follow(self.report)

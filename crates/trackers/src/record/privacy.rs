@@ -24,7 +24,12 @@ impl Record<'_> {
 
     /// Whether it has its tracker's field for privacy. XML leaves that out of the public reports.
     pub fn shows_privacy(&self) -> bool {
-        self.has(Field::Private) || self.syntax == Syntax::Xml
+        match self.syntax {
+            Syntax::Xml => true,
+            // A program writes null for what it does not know, and Jira for no security level.
+            Syntax::Json if self.is_usual() => self.word(Field::Private).is_some(),
+            _ => self.has(Field::Private),
+        }
     }
 
     /// Whether there are fields mapped to `private`, and it has them all.

@@ -34,8 +34,12 @@ impl<'r> Record<'r> {
             self.dialect.table.first_comment_is_body && at == 0 && it.is_numbered_first()
         };
         let comment = |(_, remark): (usize, Remark)| {
-            let document = remark.text_node().filter(|it| !it.children.is_empty());
-            let text = self.plain(remark.text()?, document, COMMENT_CHARACTERS);
+            let (text, document) = (remark.text()?, remark.text_node().filter(|it| !it.children.is_empty()));
+            let text = self.plain(
+                if self.syntax == Syntax::Csv { text.trim() } else { text },
+                document,
+                COMMENT_CHARACTERS,
+            );
             (!text.trim().is_empty()).then(|| (remark.created(), text))
         };
         let kept = remarks.filter(|(at, it)| !is_body(*at, it) && !it.is_automatic());

@@ -65,7 +65,7 @@ fn times_components_and_peoples_public_comments_are_read_from_every_tracker() {
 fn they_can_be_mapped_and_their_dates_follow_the_files_order() {
     let mappings = ["updated=Touched", "resolved=Done on", "component=Area", "comments=Talk"];
     let options = Options { mappings: mappings.map(|it| it.parse().unwrap()).to_vec(), ..Options::default() };
-    let table = b"title,Touched,Done on,Area,Talk\nx,15/03/2024 08:00,02/03/2024,ui,Me too\n";
+    let table = b"title,Touched,Done on,Area,Talk\nx,15/03/2024 08:00,02/03/2024,ui, Me too\n";
     let report = parse("in", table, &options).unwrap().reports.remove(0);
     assert_eq!([report.updated, report.resolved], [LATE, "2024-03-02T00:00Z"].map(|it| it.parse().ok()));
     assert_eq!((report.component.as_deref(), &*report.comments[0].body), (Some("ui"), "Me too"));
@@ -84,6 +84,12 @@ fn what_an_export_lacks_is_unknown_and_what_it_leaves_empty_is_not() {
     assert_eq!(unknown("id,title,body,duplicate_of,component,labels,comments\n1,x,,,,,\n"), []);
     let github = r#"{"number": 1, "title": "x", "state": "open", "body": null, "labels": [], "comments": 3}"#;
     assert_eq!(unknown(github), [DuplicateOf, Component, Comments]);
+}
+
+#[test]
+fn a_report_files_null_does_not_say_that_a_report_is_public() {
+    let private = |value| reports(json!({"id": 1, "title": "x", "private": value}).to_string())[0].private;
+    assert_eq!([json!(null), json!(false)].map(private), [None, Some(false)]);
 }
 
 #[test]
