@@ -28,6 +28,9 @@ pub struct Report {
     pub duplicate_of: Vec<String>,
     /// The part of the product that triagers filed it under.
     pub component: Option<String>,
+    /// Bugzilla's product, by which a pull of one is known to speak for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub product: Option<String>,
     /// Its labels.
     pub labels: Vec<String>,
     /// People's public comments, oldest first.
@@ -40,6 +43,13 @@ pub struct Report {
     /// Whether it has every field that the user mapped to `private`, and each says no.
     #[serde(skip)]
     pub passes_mapped_rules: bool,
+    /// Whether its labels come only from a field that the user mapped, and not from its tracker's own.
+    #[serde(skip)]
+    pub lacks_own_labels: bool,
+    /// The fields that were mapped to `private` when it was imported, which it no longer has. None if it
+    /// never was imported.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub privacy_fields: Option<Vec<String>>,
     /// Whether its whole repository or project is private.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub private_repository: bool,
@@ -127,6 +137,7 @@ impl Report {
         self.created = self.created.or(older.created);
         self.updated = self.updated.or(older.updated);
         self.resolved = self.resolved.or(older.resolved).filter(|_| self.status != Some(Status::Open));
+        self.product = self.product.take().or(older.product);
         self.url = self.url.take().or(older.url);
         self.private_repository |= older.private_repository;
     }

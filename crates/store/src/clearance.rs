@@ -17,7 +17,7 @@ impl Clearance {
         let says_public = report.private == Some(false);
         Self {
             tracker: is_pulled || says_public,
-            label: report.knows(Part::Labels),
+            label: report.knows(Part::Labels) && !report.lacks_own_labels,
             marked: says_public || report.passes_mapped_rules,
             mapped: report.passes_mapped_rules,
         }

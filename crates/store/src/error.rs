@@ -46,6 +46,12 @@ pub enum Error {
     )]
     PrivateRepository,
 
+    #[error(
+        "the reports were imported without the bundle's privacy rule {0:?}, and no longer have that field; \
+         import them again with --map private={0}, or take the rule back with --forget-private"
+    )]
+    ImportedWithout(String),
+
     #[error("the bundle has no privacy rule {name:?}; its rules are: {rules}")]
     NoSuchRule { name: String, rules: String },
 

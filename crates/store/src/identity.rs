@@ -2,7 +2,7 @@
 //! it shares.
 
 use dejabug_core::index::Entry;
-use dejabug_core::text::{Bag, Template, Text, redact_url};
+use dejabug_core::text::{Bag, Text, redact_url};
 use dejabug_report::{Report, id_hash};
 use dejabug_trackers::Export;
 use jiff::SignedDuration;
@@ -14,7 +14,7 @@ use crate::registry::Registry;
 /// How far two exports may differ on a date, when one of them does not name its zone.
 const ANY_ZONE: SignedDuration = SignedDuration::from_hours(26);
 /// Where only titles can be compared, fewer than this many may all have been rewritten.
-const FEWEST_UNRELATED: usize = 5;
+const FEWEST_UNRELATED: usize = 3;
 
 pub enum Identity {
     Same,
@@ -65,7 +65,7 @@ pub fn of(export: &Export, reading: &Reading, holdings: Holdings, registry: &Reg
 }
 
 fn compare(report: &Report, entry: &Entry, has_own_addresses: bool) -> Evidence {
-    let title = Text::clean(&report.title, "", &Template::default()).title;
+    let title = Text::title(&report.title);
     let addresses = report.url.as_deref().zip(entry.url.as_deref()).filter(|_| has_own_addresses);
     let differences = [
         Some(title != entry.title),

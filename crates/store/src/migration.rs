@@ -6,7 +6,7 @@ use dejabug_core::index::Entry;
 use dejabug_core::ledger::{Drift, Ledger, Target};
 use dejabug_core::network::{NetworkConfig, weights};
 use dejabug_core::rank::{Ranker, Thresholds};
-use dejabug_core::text::{Template, Text, Vocabulary, redact_url};
+use dejabug_core::text::{Bag, Template, Text, Vocabulary, redact_url};
 use dejabug_core::topics::Topic;
 use dejabug_core::{Detector, Device, Error, Model};
 use dejabug_report::{Status, id_hash};
@@ -96,7 +96,8 @@ pub fn bundle(old: Bundle) -> Result<Bundle> {
     };
     let records = detector.index().entries().map(|entry| (id_hash(&entry.id), record(entry))).collect();
     let registry = Registry { records, ..Registry::default() };
-    registry.prune(&mut detector, &outdated)?;
+    let forgotten = if stored.removed > 0 { own_words(&detector) } else { Vec::new() };
+    registry.prune(&mut detector, &[forgotten, outdated.clone()].concat())?;
 
     // The budget was not stored. An index that had filled it, or has outgrown the default, keeps its size.
     let mut settings = old.settings;
@@ -111,6 +112,20 @@ pub fn bundle(old: Bundle) -> Result<Bundle> {
     };
     let fixed = Fixed { model: model::seal_weights(detector.model())?, opinion: old.opinion };
     Ok(Bundle::new(&detector, &registry, segments, fixed, settings))
+}
+
+/// Entries that stand for the reports which were removed while their words stayed: they have every word
+/// of a tokenizer that is the tracker's own. One that is cut from a teacher's has a fixed size.
+fn own_words(detector: &Detector) -> Vec<Entry> {
+    const TEACHERS_TOKENS: usize = 6144;
+    let (vocabulary, any) = (&detector.model().encoder.vocabulary, detector.index().entries().next());
+    let Some(any) = any.filter(|_| vocabulary.size() != TEACHERS_TOKENS) else { return Vec::new() };
+    let entry = |(token, _): (String, u32)| {
+        let mut entry = any.clone();
+        (entry.terms, entry.title) = (Bag::of_title(&token), token);
+        entry
+    };
+    vocabulary.entries().map(entry).collect()
 }
 
 fn open_model(File { name, bytes }: &File) -> Result<Model> {
@@ -135,7 +150,7 @@ fn open_model(File { name, bytes }: &File) -> Result<Model> {
 /// Takes out the secrets and the dates in the future that the old format let in. If there were any, it
 /// returns the entry as it was.
 fn mend(entry: &mut Entry) -> Option<Entry> {
-    let title = Text::clean(&entry.title, "", &Template::default()).title;
+    let title = Text::title(&entry.title);
     let url = entry.url.as_deref().map(redact_url);
     let created = entry.created.filter(|&time| !is_in_future(time));
     let old =

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use dejabug_core::Detector;
 use dejabug_core::bundle::{File, envelope};
 use dejabug_core::index::Entry;
-use dejabug_core::text::{Template, Text};
+use dejabug_core::text::Text;
 use dejabug_report::{Part, Report, id_hash};
 use dejabug_trackers::Rule;
 use jiff::Timestamp;
@@ -40,6 +40,8 @@ pub struct Record {
     /// Hashed, like the labels. They are kept since they may name a topic.
     pub component: Option<u32>,
     pub labels: Vec<u32>,
+    /// Hashed too. It tells whether a pull of one Bugzilla product speaks for the report.
+    pub product: Option<u32>,
     /// The bytes of its body, by which its share of the budget is reckoned.
     pub body_length: u16,
 }
@@ -68,6 +70,7 @@ impl Record {
         if report.knows(Part::Body) {
             self.body_length = report.body.len().min(COSTLIEST_BODY) as u16;
         }
+        self.product = report.product.as_deref().map(product_hash).or(self.product);
         self.updated = self.updated.max(report.updated);
         before.into_iter().any(|old| self.tags().all(|tag| tag != old))
     }
@@ -79,7 +82,12 @@ impl Record {
 
 /// Of a label or a component as a topic's name would have it.
 pub fn tag_hash(tag: &str) -> u32 {
-    id_hash(&Text::clean(tag, "", &Template::default()).title) as u32
+    id_hash(&Text::title(tag)) as u32
+}
+
+/// Bugzilla takes a product's name in any letter case.
+pub fn product_hash(name: &str) -> u32 {
+    id_hash(&name.to_lowercase()) as u32
 }
 
 impl Registry {

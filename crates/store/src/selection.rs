@@ -40,10 +40,13 @@ impl Selection {
             (reading.all_public, reading.options.private_repository) =
                 (given.all_public, given.options.private_repository);
         }
+        // What was withheld stays so even then, since a slip of the hand looks the same.
         if let Identity::Another(_) = identity {
-            (registry, holdings) = (Registry::default(), Holdings(None));
+            (registry, holdings) =
+                (Registry { withheld: registry.withheld, ..Registry::default() }, Holdings(None));
         }
         permission::ensure(&export, &reading)?;
+        reading.adopt_rules(&export);
         registry.keep_mapped_rules(|name| reading.has_rule(name));
         reading.store_in(&mut settings);
         settings.budget = settings.budget.or(before.budget);

@@ -2,7 +2,7 @@
 
 use dejabug_core::bundle::{ExportSettings, Settings};
 use dejabug_core::text::redact_url;
-use dejabug_trackers::{Mapping, Options};
+use dejabug_trackers::{Export, Mapping, Options};
 
 use crate::{Error, Result};
 
@@ -56,6 +56,15 @@ impl Reading {
     /// The same, for work that publishes nothing.
     pub fn unpublished(self) -> Self {
         Self { options: Options { private_repository: true, ..self.options }, all_public: true }
+    }
+
+    /// Adds the privacy rules with which an export's reports were imported.
+    pub(crate) fn adopt_rules(&mut self, export: &Export) {
+        for name in export.reports.iter().flat_map(|it| it.privacy_fields.iter().flatten()) {
+            if !self.has_rule(name) {
+                self.options.mappings.extend(format!("private={name}").parse());
+            }
+        }
     }
 
     /// Whether it has the privacy rule with this name.

@@ -47,6 +47,16 @@ impl Pull {
         address.split_once('?').is_some_and(|(_, query)| !query.is_empty())
     }
 
+    /// The values to which it is narrowed in a field, `product` or `component`.
+    pub fn filter(&self, field: &str) -> Vec<String> {
+        let url = reqwest::Url::parse(&self.from);
+        url.iter()
+            .flat_map(|it| it.query_pairs())
+            .filter(|it| it.0 == field)
+            .map(|it| it.1.into_owned())
+            .collect()
+    }
+
     /// Whether a report with this id can be at the address. Jira's ids begin with their project's key.
     pub fn can_list(address: &str, id: &str) -> bool {
         address

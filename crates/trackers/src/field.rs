@@ -8,6 +8,7 @@ pub enum Field {
     Created,
     Updated,
     Resolved,
+    Product,
     Component,
     Labels,
     Comments,
@@ -42,6 +43,8 @@ pub enum Field {
 
     /// A report file's list of what its export lacked.
     Unknown,
+    /// Its list of the fields that were mapped to `private`.
+    PrivacyFields,
     /// What a report file says of itself.
     Notes,
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 
-use dejabug_report::Report;
+use dejabug_report::{Report, id_hash};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::node::{Name, Node};
-use crate::{Rule, Withholding, is_in_future};
+use crate::{Export, Options, Pull, Rule, Withholding, is_in_future};
 
 /// What a file says of itself, in fields of its first line.
 #[derive(Clone, Debug, Default)]
@@ -91,15 +91,32 @@ pub fn write(out: impl Write, reports: &[Report], notes: Notes) -> io::Result<()
     let (mut out, mut notes) = (BufWriter::with_capacity(1 << 16, out), notes.fields());
     let is_only_notes = reports.is_empty() && !notes.is_empty();
     for report in reports.iter().map(Some).chain(is_only_notes.then_some(None)) {
-        // The mapped fields are not written, so their verdict is.
-        let cleared = report
-            .filter(|it| it.passes_mapped_rules)
-            .map(|it| Report { private: Some(false), ..it.clone() });
-        let line = Line { report: cleared.as_ref().or(report), notes: std::mem::take(&mut notes) };
+        let line = Line { report, notes: std::mem::take(&mut notes) };
         serde_json::to_writer(&mut out, &line)?;
         out.write_all(b"\n")?;
     }
     out.flush()
+}
+
+/// What `import` writes of an export that was read with these options. All that was known of its privacy
+/// goes with it.
+pub fn imported(export: Export, options: &Options) -> (Vec<Report>, Notes) {
+    let Export { mut reports, withheld, pulls, is_partial, .. } = export;
+    for report in &mut reports {
+        let fields = report.privacy_fields.get_or_insert_default();
+        for rule in options.privacy_rules() {
+            if !fields.iter().any(|it| rule.is_privacy_rule(it)) {
+                fields.push(rule.name.clone());
+            }
+        }
+        if report.passes_mapped_rules {
+            report.private = Some(false);
+        }
+    }
+    let is_all = |pull: &Pull| reports.iter().all(|it| pull.ids.contains(&id_hash(&it.id)));
+    let pull = pulls.into_iter().max_by_key(|it| it.at).filter(is_all);
+    let pulled = pull.map(|Pull { from, at, .. }| Pulled { from, at, reports: reports.len() });
+    (reports, Notes { pulled, withheld, is_partial })
 }
 
 /// Whether a file with this first line was written by `import`, which leaves none of these fields out.
@@ -107,6 +124,7 @@ pub fn is_imported(first_line: &[u8]) -> bool {
     const FIELDS: [&str; 8] = ["id", "title", "body", "created", "status", "duplicate_of", "labels", "url"];
     serde_json::from_slice::<Map<String, Value>>(first_line).is_ok_and(|line| {
         let is_only_notes = line.contains_key("withheld") && !line.contains_key("title");
-        (is_only_notes || FIELDS.iter().all(|&name| line.contains_key(name))) && !line.contains_key("pulled")
+        (is_only_notes || FIELDS.iter().all(|&name| line.contains_key(name)))
+            && (line.contains_key("privacy_fields") || !line.contains_key("pulled"))
     })
 }

@@ -2,8 +2,7 @@ use std::io::stdout;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use dejabug_trackers::report_file::{self, Notes};
-use dejabug_trackers::{Options, output};
+use dejabug_trackers::{Options, output, report_file};
 
 use super::ensure_unpublished;
 use crate::arguments::Exports;
@@ -17,10 +16,10 @@ pub fn import(exports: &Exports, out: Option<&Path>) -> Result<()> {
         ensure_unpublished(out)?;
         output::ensure_replaceable(out, "a report file that import wrote", report_file::is_imported)?;
     }
-    let export = read_history(&exports.paths, &Options { output, ..exports.options() })?;
-    let notes = Notes { pulled: None, withheld: export.withheld, is_partial: export.is_partial };
+    let options = Options { output, ..exports.options() };
+    let (reports, notes) = report_file::imported(read_history(&exports.paths, &options)?, &options);
     match out {
-        Some(path) => Ok(output::replace(path, |file| report_file::write(file, &export.reports, notes))?),
-        None => Ok(report_file::write(stdout().lock(), &export.reports, notes)?),
+        Some(path) => Ok(output::replace(path, |file| report_file::write(file, &reports, notes))?),
+        None => Ok(report_file::write(stdout().lock(), &reports, notes)?),
     }
 }

@@ -30,7 +30,11 @@ fn training_again_keeps_the_privacy_rules_and_what_they_withheld() {
     assert!(!readable(&scratch.path("next")).contains("embargoed"));
 
     let silent = succeed(&mut dejabug("import", &export));
-    succeed(&mut train(&scratch.file("silent.jsonl", silent), &bundle));
+    fail(
+        &mut train(&scratch.file("silent.jsonl", &silent), &bundle),
+        &["import them again with --map private=NDA"],
+    );
+    succeed(&mut train(&scratch.file("silent.jsonl", silent.replace("privacy_fields", "other")), &bundle));
     assert!(!readable(&bundle).contains("embargoed"));
 
     fs::write(bundle.join("manifest.json"), "{").unwrap();
@@ -54,11 +58,48 @@ fn privacy_rules_add_up_until_one_is_taken_back_by_name() {
 }
 
 #[test]
+fn what_an_import_knew_of_privacy_goes_with_its_file() {
+    let scratch = Scratch::new();
+    let import = |exports: &[&Path], options: &[&str]| {
+        scratch
+            .file("imported.jsonl", succeed(dejabug("import", exports[0]).args(&exports[1..]).args(options)))
+    };
+    let bundle = scratch.path("ruled");
+    succeed(&mut train(&import(&[&table(&scratch, "NDA", "")], &["--map", "private=NDA"]), &bundle));
+    update(&bundle, &table(&scratch, "NDA", "20,Embargoed flaw,yes\n"), &[]);
+    assert!(!readable(&bundle).contains("embargoed"));
+
+    let older = scratch.pulled("older", GITHUB, "2026-10-01", &sample());
+    let newer = scratch.pulled("newer", GITHUB, "2026-11-01", &sample()[1..]);
+    for exports in [&[&*newer][..], &[&newer, &older]] {
+        let bundle = scratch.bundle();
+        update(&bundle, &import(exports, &[]), &[]);
+        assert_eq!(held(&bundle).len(), sample().len() - 1);
+    }
+
+    let (bundle, row) =
+        (scratch.bundle(), |day| format!("id,title,private,updated\n900,Embargoed,no,{day}\n"));
+    let imported = fs::read_to_string(import(&[&scratch.file("one.csv", row("2026-01-01"))], &[])).unwrap();
+    update(&bundle, &scratch.file("one.csv", row("2026-02-01")), &[]);
+    update(
+        &bundle,
+        &scratch.file("marked.jsonl", imported.replace(r#""private":false"#, r#""private":true"#)),
+        &[],
+    );
+    assert!(!held(&bundle).contains_key("900"));
+}
+
+#[test]
 fn the_confidential_label_counts_whatever_is_mapped() {
     let scratch = Scratch::new();
     let export =
         table(&scratch, "labels,area", "20,Embargoed,confidential,ui\n21,Embargoed too,,Confidential\n");
     assert!(!succeed(dejabug("import", &export).args(["--map", "labels=area"])).contains("Embargoed"));
+
+    let bundle = scratch.path("bundle");
+    succeed(train(&export, &bundle).args(["--map", "labels=area"]));
+    update(&bundle, &table(&scratch, "area", "20,Embargoed,ui\n"), &["--map", "labels=area"]);
+    assert!(!readable(&bundle).contains("embargoed"));
 }
 
 #[test]

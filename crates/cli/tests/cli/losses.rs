@@ -94,7 +94,7 @@ fn another_projects_export_replaces_no_report() {
     };
     for (bundle, table) in [
         (&bundle, format!("id,title,created\n{}", rows(2, ",2001-01-01"))),
-        (&bundle, format!("id,title\n{}", rows(8, ""))),
+        (&bundle, format!("id,title\n{}", rows(3, ""))),
         (&addressed, format!("id,title,url\n{}", rows(1, ",https://example.org/site/issues/#"))),
         (&addressed, "id,title,url\n900,Theirs,https://example.org/site/issues/900\n".to_owned()),
     ] {
@@ -119,12 +119,30 @@ fn a_pull_is_whole_only_for_its_own_address() {
     let (most, rest) = reports.split_at(300);
     let pulled = |name: &str, day, reports| scratch.pulled(name, &product(name.to_owned()), day, reports);
 
-    // First as a bundle that was made from exports, and then as one that knows where each report is from.
-    let bundle = scratch.bundle();
-    update(&bundle, &pulled("App", "2026-11-01", most), &[]);
-    assert_eq!(held(&bundle).len(), reports.len());
-    update(&bundle, &pulled("Site", "2026-11-01", rest), &[]);
+    let bundle = scratch.path("pulled");
+    succeed(train(&pulled("App", "2026-11-01", most), &bundle).arg(pulled("Site", "2026-11-01", rest)));
     update(&bundle, &pulled("App", "2026-11-02", &most[..10]), &[]);
+    assert_eq!(held(&bundle).len(), 10 + rest.len());
+
+    // An export names each report's product.
+    let bundle = scratch.bundle();
+    let named = |at: usize, it: &Report| Report {
+        product: Some(if at < 300 { "app" } else { "Site" }.into()),
+        ..it.clone()
+    };
+    update(
+        &bundle,
+        &scratch.report_file(&Vec::from_iter(reports.iter().enumerate().map(|(at, it)| named(at, it)))),
+        &[],
+    );
+    update(&bundle, &pulled("App", "2026-11-02", &most[..10]), &[]);
+    assert_eq!(held(&bundle).len(), 10 + rest.len());
+
+    // Where nothing does, they go until their own pull brings them back.
+    let bundle = scratch.bundle();
+    update(&bundle, &pulled("App", "2026-11-02", &most[..10]), &[]);
+    assert_eq!(held(&bundle).len(), 10);
+    update(&bundle, &pulled("Site", "2026-11-01", rest), &[]);
     assert_eq!(held(&bundle).len(), 10 + rest.len());
 }
 

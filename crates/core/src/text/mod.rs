@@ -37,6 +37,11 @@ impl Text {
         Self { title: one_line(title), body: public_prefix(&lines.join("\n"), BODY_LIMIT) }
     }
 
+    /// Cleans a title, or a label, alone.
+    pub fn title(title: &str) -> String {
+        one_line(title)
+    }
+
     /// The same text, with the body's first line as the title if the title is still empty.
     pub fn titled(self) -> Self {
         if !self.title.is_empty() {

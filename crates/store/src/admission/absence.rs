@@ -1,6 +1,6 @@
 //! What follows from a report's absence. A pull is whole, but only for its own address and its own time.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use dejabug_core::index::Entry;
 use dejabug_report::{Report, id_hash};
@@ -8,11 +8,7 @@ use dejabug_trackers::{Export, Pull, Rule, Withholding};
 use jiff::Timestamp;
 
 use crate::holdings::Holdings;
-use crate::registry::{Record, Registry};
-
-/// A pull of one Bugzilla product speaks for reports that came another way, and may be another
-/// product's, only if it lacks at most one in so many of them.
-const MISSING_ONE_IN: usize = 10;
+use crate::registry::{Record, Registry, product_hash, tag_hash};
 
 /// The bundle's reports that the export shows to be private or gone by lacking them.
 pub fn find(
@@ -42,9 +38,13 @@ pub fn find(
         let is_elsewhere =
             |id| export.pulls.iter().any(|other| other.from != pull.from && other.ids.contains(id));
         let gone = unlisted(pull, &held, registry).filter(|it| !is_elsewhere(&it.id));
-        absent.extend(
-            gone.map(|it| (it.id, Withholding { rules: [Rule::Tracker].into(), as_of: Some(pull.at) })),
-        );
+        // A report whose product is not known may be another's, which a pull of any time may then bring back.
+        let is_sure = |it: &Held| {
+            !Pull::is_narrowed(&pull.from) || it.record.source.is_some() || it.record.product.is_some()
+        };
+        let withholding =
+            |it: &Held| Withholding { rules: [Rule::Tracker].into(), as_of: is_sure(it).then_some(pull.at) };
+        absent.extend(gone.map(|it| (it.id, withholding(it))));
     }
     absent
 }
@@ -52,19 +52,27 @@ pub fn find(
 /// The reports that a pull would have if they were public.
 fn unlisted<'a>(pull: &'a Pull, held: &'a [Held], registry: &Registry) -> impl Iterator<Item = &'a Held<'a>> {
     let source = registry.source(&pull.from);
-    // Of the reports that came from each other source, or none: those that it has, and those that it lacks.
-    let mut shares = HashMap::<Option<usize>, [usize; 2]>::new();
-    for it in held.iter().filter(|it| Pull::can_list(&pull.from, &it.entry.id)) {
-        shares.entry(it.record.source).or_default()[usize::from(!pull.ids.contains(&it.id))] += 1;
-    }
+    // The other sources of which it has reports, or none for exports: the same project, perhaps moved.
+    let shared: HashSet<_> =
+        held.iter().filter(|it| pull.ids.contains(&it.id)).map(|it| it.record.source).collect();
+    let products: Vec<u32> = pull.filter("product").iter().map(|it| product_hash(it)).collect();
+    let components: Vec<u32> = pull.filter("component").iter().map(|it| tag_hash(it)).collect();
     let own_pages = format!("{}/", pull.from.to_lowercase());
-    let is_its_own = move |it: &Held| match shares.get(&it.record.source) {
-        _ if source.is_some() && it.record.source == source => true,
-        Some(&[had, lacked]) if Pull::is_narrowed(&pull.from) => MISSING_ONE_IN * lacked <= had + lacked,
-        _ if source.is_some() && it.record.source.is_none() => Pull::can_list(&pull.from, &it.entry.id),
-        // The bundle was made from this project's exports, or the project has moved.
-        Some(&[had, _]) if had > 0 => Pull::can_list(&pull.from, &it.entry.id),
-        _ => it.entry.url.as_ref().is_some_and(|url| url.to_lowercase().starts_with(&own_pages)),
+    let is_its_own = move |&Held { entry, record, .. }: &Held| {
+        let passes = |filter: &[u32], value: Option<u32>| {
+            filter.is_empty() || value.is_none_or(|it| filter.contains(&it))
+        };
+        let is_in_scope = Pull::can_list(&pull.from, &entry.id)
+            && passes(&products, record.product)
+            && passes(&components, record.component);
+        let is_of_its_project = match record.source {
+            // Two products share the bugs that move from one to the other.
+            Some(_) => !Pull::is_narrowed(&pull.from) && shared.contains(&record.source),
+            None => source.is_some() || shared.contains(&None),
+        };
+        (source.is_some() && record.source == source)
+            || (is_in_scope && is_of_its_project)
+            || entry.url.as_ref().is_some_and(|url| url.to_lowercase().starts_with(&own_pages))
     };
     let is_old = source.is_some_and(|source| pull.at <= registry.sources[source].1);
     let is_newer = move |it: &Held| it.record.as_of > Some(pull.at) || (is_old && it.is_after(Some(pull.at)));

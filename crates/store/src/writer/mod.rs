@@ -3,12 +3,14 @@
 mod room;
 mod segments;
 
+use std::collections::HashSet;
+
 use dejabug_core::bundle::Settings;
 use dejabug_core::index::Entry;
 use dejabug_core::rank::Ranker;
-use dejabug_core::text::{Template, Text};
+use dejabug_core::text::Text;
 use dejabug_core::{Applied, Detector};
-use dejabug_report::Part;
+use dejabug_report::{Part, Report};
 use dejabug_trackers::Export;
 use pollster::block_on;
 use rayon::prelude::*;
@@ -81,6 +83,7 @@ impl Writer {
     /// Takes in an export whose reports come oldest first. With `is_whole`, any report that it lacks is gone.
     pub fn merge(&mut self, export: &Export, is_whole: bool) -> Result<Changes> {
         self.ensure_mergeable(export, is_whole)?;
+        self.reading.adopt_rules(export);
         let held = self.detector.index().positions().len();
         let Admission { mut reports, mut removed, mut omitted } =
             admit(export, is_whole, Holdings(Some(&self.detector)), &mut self.registry);
@@ -125,7 +128,12 @@ impl Writer {
         if !is_whole {
             return Ok(());
         }
-        let known = export.reports.iter().filter(|it| holdings.entry(&it.id).is_some()).count();
+        let titles: HashSet<&str> = holdings.entries().map(|entry| entry.title.as_str()).collect();
+        let is_known = |it: &&Report| match it.knows(Part::Id) {
+            true => holdings.entry(&it.id).is_some(),
+            false => titles.contains(&*Text::title(&it.title)),
+        };
+        let known = export.reports.iter().filter(is_known).count();
         let held = self.detector.index().positions().len();
         if export.is_partial {
             Err(Error::Partial)
@@ -142,8 +150,7 @@ impl Writer {
     fn renumbered(&mut self, reports: &[Admitted]) -> Vec<u64> {
         let holdings = Holdings(Some(&self.detector));
         let is_another = |it: &&Admitted| {
-            let differs =
-                |entry: &Entry| entry.title != Text::clean(&it.report.title, "", &Template::default()).title;
+            let differs = |entry: &Entry| entry.title != Text::title(&it.report.title);
             !it.report.knows(Part::Id) && holdings.entry(&it.report.id).is_some_and(differs)
         };
         let ids = reports.iter().filter(is_another).map(|it| it.id);

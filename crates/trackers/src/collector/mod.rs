@@ -127,7 +127,9 @@ impl<'o> Collector<'o> {
         } else {
             return record.is_note().then_some(Dropped::Untitled);
         };
-        self.batch.private.extend(record.id().map(|id| (id_hash(id), rules, record.updated())));
+        // An import leaves private reports out, so this mark was added by hand, at any later time.
+        let updated = record.updated().filter(|_| !record.was_imported());
+        self.batch.private.extend(record.id().map(|id| (id_hash(id), rules, updated)));
         Some(reason)
     }
 
@@ -214,10 +216,27 @@ impl<'o> Collector<'o> {
         Ok(())
     }
 
+    /// Of two pulls of one address, what only the older has is private or gone.
+    fn withhold_unlisted(&mut self) {
+        let pulls = take(&mut self.export.pulls);
+        for older in &pulls {
+            let newest =
+                pulls.iter().filter(|it| it.from == older.from).max_by_key(|it| it.at).unwrap_or(older);
+            let is_listed = |id| {
+                pulls.iter().any(|it| (it.from != older.from || it.at == newest.at) && it.ids.contains(id))
+            };
+            for &id in older.ids.iter().filter(|id| !is_listed(id)) {
+                self.withhold((id, Withholding { rules: [Rule::Tracker].into(), as_of: Some(newest.at) }));
+            }
+        }
+        self.export.pulls = pulls;
+    }
+
     pub fn finish(mut self) -> Result<Export, Error> {
         if let Some(mapping) = self.unmet.first() {
             return Err(Error::Unmapped(mapping.complaint()));
         }
+        self.withhold_unlisted();
         let Export { reports, withheld, summary, is_partial, .. } = &mut self.export;
         for Version { mut report, claims, .. } in self.versions {
             if let Some(comments) = self.comments.remove(&report.id).filter(|_| !report.knows(Part::Comments))

@@ -53,6 +53,7 @@ pub const USUAL: Table = Table {
         (ClosedAt, "closed_at closed_at_utc closed_on canceled completed"),
         (DuplicateOf, "duplicate_of dupe_of dup_of dup_id duplicate_id"),
         (Component, "component components components.name category category.name"),
+        (Product, "product"),
         (Labels, "labels labels.name labels.label tags"),
         (Comments, "comments"),
         (Url, "url html_url web_url link"),
@@ -62,6 +63,7 @@ pub const USUAL: Table = Table {
         ),
         (PrivateRepository, "private_repository"),
         (Unknown, "unknown"),
+        (PrivacyFields, "privacy_fields"),
         (Notes, "pulled.reports withheld partial_export"),
     ],
     markup: Markup::Plain,
@@ -145,7 +147,7 @@ pub const TABLES: [Table; 10] = [
     },
     Table {
         tracker: "Redmine",
-        signs: &["subject tracker"],
+        signs: &["subject tracker", "# subject status priority"],
         fields: &[
             (DuplicateOf, "relations[relation_type~duplicates].issue_to_id"),
             (DuplicatedBy, "relations[relation_type~duplicates].issue_id"),

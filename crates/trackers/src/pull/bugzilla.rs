@@ -8,7 +8,7 @@ use super::client::Client;
 use super::{Address, Api, Page, Result};
 
 const FIELDS: &str =
-    "id,summary,creation_time,last_change_time,status,resolution,is_open,dupe_of,component,groups";
+    "id,summary,creation_time,last_change_time,status,resolution,is_open,dupe_of,product,component,groups";
 /// Their comments come in one more request.
 const BUGS_A_PAGE: &str = "100";
 const IDS_A_PAGE: &str = "2000";

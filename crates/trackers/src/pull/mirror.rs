@@ -98,6 +98,7 @@ impl Mirror {
         let mut reports: Vec<Report> = self.reports.into_values().collect();
         reports.sort_by_key(|it| it.id.len());
         for report in &mut reports {
+            report.privacy_fields = None;
             (report.private, report.private_repository) =
                 (self.marks.remove(&id_hash(&report.id)), is_private);
         }

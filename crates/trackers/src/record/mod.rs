@@ -104,6 +104,11 @@ impl<'r> Record<'r> {
             body: body.unwrap_or_default(),
             url: self.url(&id, options),
             private: self.shows_privacy().then_some(false),
+            product: self.word(Field::Product).map(str::to_owned),
+            lacks_own_labels: self.has(Field::Labels) && !self.has(Field::OwnLabels),
+            privacy_fields: self
+                .was_imported()
+                .then(|| self.words(Field::PrivacyFields).map(str::to_owned).collect()),
             passes_mapped_rules: self.has_mapped_rules(options),
             private_repository: self.says_yes(Field::PrivateRepository),
             unknown: shown

@@ -7,7 +7,7 @@ use crate::field::Field;
 use crate::node::Node;
 use crate::status::is_yes;
 use crate::syntax::Syntax;
-use crate::{Options, Rule};
+use crate::{Mapping, Options, Rule};
 
 impl Record<'_> {
     /// The rules by which it is private, if any.
@@ -32,9 +32,17 @@ impl Record<'_> {
         }
     }
 
-    /// Whether there are fields mapped to `private`, and it has them all.
+    /// Whether there are fields mapped to `private`, and it has them all, or had them when it was imported.
     pub fn has_mapped_rules(&self, options: &Options) -> bool {
-        options.privacy_rules().next().is_some() && options.privacy_rules().all(|rule| rule.is_in(self.node))
+        let has = |rule: &Mapping| {
+            rule.is_in(self.node) || self.words(Field::PrivacyFields).any(|it| rule.is_privacy_rule(it))
+        };
+        options.privacy_rules().next().is_some() && options.privacy_rules().all(has)
+    }
+
+    /// Whether `import` wrote it.
+    pub fn was_imported(&self) -> bool {
+        self.has(Field::PrivacyFields)
     }
 
     /// Whether its tracker says so. A report file that says so was pulled or imported on request.

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use dejabug_core::text::{Template, Text, content_words, stem};
+use dejabug_core::text::{Text, content_words, stem};
 use dejabug_report::Report;
 
 const WORDS_A_TOPIC: usize = 8;
@@ -19,9 +19,7 @@ pub fn name(topics: &[Vec<(&Report, &str)>]) -> Vec<Vec<String>> {
         let labels = label_shares(members.iter().map(|it| it.0)).into_iter();
         let labels =
             labels.filter(|&(label, share)| share >= LABEL_SHARE.max(LABEL_LIFT * all_labels[label]));
-        let label = labels
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|it| Text::clean(it.0, "", &Template::default()).title);
+        let label = labels.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| Text::title(it.0));
         let mut words = WordCounts::of(members.iter().map(|it| it.1)).telling(&all_words);
         words.retain(|word| label.as_ref().is_none_or(|label| stem(&label.to_lowercase()) != stem(word)));
         label.into_iter().chain(words).collect()
