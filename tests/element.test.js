@@ -215,3 +215,19 @@ test("a list takes the topic only if an option fits, and never over a choice", a
   await retype();
   assert.equal(await page.inputValue("#topic"), "unsorted");
 });
+
+test("a list of components takes the tracker's own, and gives it back for a draft that says nothing", async (t) => {
+  const options = ["Choose one", "Export", "Sync"].map((name) => `<option>${name}`).join("");
+  const hint = element('component-field="#component"');
+  const { page } = await openWith(
+    t,
+    `<input id="title">${hint}<select id="component">${options}</select>`,
+  );
+
+  const { component, components } = await ask(page, ORIGINAL_TITLE);
+  assert.deepEqual([component, components.length], ["sync", 3]);
+  assert.equal(await page.inputValue("#component"), "Sync");
+
+  await ask(page, "it doesn't work");
+  assert.equal(await page.inputValue("#component"), "Choose one");
+});

@@ -34,9 +34,11 @@ test("dejabug eval gives the figures of the benchmark's own scorer", { skip }, a
   assert.equal(ours.length, 5);
 
   for (const { stale, draft, ...figures } of ours) {
-    const { topic_nmi, topics, dropped, ...expected } = theirs[stale][draft];
-    assert.equal(Object.keys(expected).length, 12);
-    for (const [name, rounded] of Object.entries(expected)) {
+    const expected = Object.entries(theirs[stale][draft]).filter(
+      ([name]) => !/^(topic|component|dropped)/.test(name),
+    );
+    assert.equal(expected.length, 12);
+    for (const [name, rounded] of expected) {
       const value = figures[name].value ?? figures[name];
       assert.ok(
         Math.abs(value - rounded) < 0.001,

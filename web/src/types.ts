@@ -5,6 +5,7 @@ import type { CheckResult } from "../wasm/cpu/dejabug_wasm.js";
 export type {
   AttendedWord,
   CheckResult,
+  Component,
   Draft,
   Explanation,
   Island,

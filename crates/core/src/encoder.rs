@@ -3,15 +3,15 @@
 use std::borrow::Cow;
 
 use burn::prelude::*;
-use dejabug_report::Draft;
+use dejabug_report::{Draft, Markup, SEARCHED_CHARACTERS, prefix};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::network::activation::sigmoid;
-use crate::network::weights::{to_cpu, values};
+use crate::network::weights::{matrix, to_cpu, values};
 use crate::network::{Batch, Comparison, Network, NetworkConfig, Reading, Words, cosine, sides, unit};
-use crate::text::{Bag, TITLE_TOKENS, Template, Text, Vocabulary};
+use crate::text::{Bag, TITLE_TOKENS, Template, Term, Text, Vocabulary};
 
 /// The share of `θ` in the vector that decides a topic. The rest is the whole text's vector, which
 /// has also seen the body.
@@ -52,13 +52,16 @@ pub struct Query {
     pub topic_vector: Vec<f32>,
     /// When it was written, if known.
     pub created: Option<Timestamp>,
-    has_body: bool,
+    /// The terms of its first few telling words. Without any, it says nothing.
+    pub(crate) gist: Vec<Term>,
+    /// See [`Text::body_weight`].
+    pub(crate) body_weight: f32,
 }
 
 impl Query {
-    /// Whether anything but the form's template was typed into the body.
+    /// Whether the body says anything.
     pub fn has_body(&self) -> bool {
-        self.has_body
+        self.body_weight > 0.0
     }
 
     /// The title that it was given.
@@ -75,7 +78,8 @@ impl Query {
     pub(crate) fn add_body(&mut self, terms: Bag, whole_vector: Vec<f32>) {
         let share = THETA_WEIGHT.hypot(1.0).recip();
         self.topic_vector.iter_mut().zip(&whole_vector).for_each(|(topic, whole)| *topic = share * whole);
-        (self.terms, self.whole_vector, self.has_body) = (terms, whole_vector, true);
+        self.gist = terms.words().map(|it| it.term()).collect();
+        (self.terms, self.whole_vector, self.body_weight) = (terms, whole_vector, 1.0);
     }
 }
 
@@ -157,16 +161,20 @@ impl Encoder {
         let shape = states.dims();
         let [states] = to_cpu([states.flatten(0, 1)]).await?;
         let reading = self.network.reading(states.reshape(shape), words);
-        let vectors = self.network.vectors(&reading, &Batch::new(&bodies, &Device::flex()));
+        let body_weights: Vec<f32> = texts.iter().map(Text::body_weight).collect();
+        let title = self.network.title_vectors(&reading);
+        let body = self.network.body_vectors(&Batch::new(&bodies, &Device::flex()));
+        let whole = unit(title.clone() + body * matrix(body_weights.clone(), 1, &Device::flex()));
         let theta = unit(self.network.topics(reading.attended));
-        let topic = unit(Tensor::cat(vec![vectors.whole.clone(), theta * THETA_WEIGHT], 1));
-        let rows = Tensor::cat(vec![vectors.title, vectors.whole, topic], 1);
+        let topic = unit(Tensor::cat(vec![whole.clone(), theta * THETA_WEIGHT], 1));
+        let rows = Tensor::cat(vec![title, whole, topic], 1);
         let (width, row_length) = (self.config.embedding, rows.dims()[1]);
         let rows = values(rows);
 
         let query = |((at, text), row): ((usize, Text), &[f32])| Query {
             is_untitled: untitled[at],
-            has_body: !text.body.is_empty(),
+            body_weight: body_weights[at],
+            gist: text.gist(),
             terms: Bag::of(&text),
             text,
             title_vector: row[..width].to_vec(),
@@ -242,7 +250,8 @@ impl Encoder {
 
     /// The text that is read of a draft.
     pub fn clean(&self, draft: &Draft) -> Text {
-        Text::clean(&draft.title, &draft.body, &self.template)
+        let markup = if draft.is_plain { Markup::Plain } else { self.template.markup };
+        Text::clean(&draft.title, &markup.to_text(prefix(&draft.body, SEARCHED_CHARACTERS)), &self.template)
     }
 
     fn title_tokens(&self, title: &str, others: &[&str]) -> Result<Vec<Vec<u32>>> {

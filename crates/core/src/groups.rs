@@ -1,6 +1,7 @@
 use dejabug_report::{Report, Status};
 use rustc_hash::FxHashMap;
 
+use crate::filing::Filing;
 use crate::ledger::{Ledger, Target};
 
 /// Which reports duplicate each other. A report is named by its position in the history, oldest
@@ -19,11 +20,16 @@ impl Groups {
     /// Two duplicates of a report that is missing from the history still duplicate each other.
     /// A group's original is the member most alive: one that duplicates nothing if there is
     /// one, an open one before a resolved one, and the oldest of those.
-    pub fn new(Ledger { statuses, links, .. }: &Ledger) -> Self {
-        let mut sets = DisjointSets((0..statuses.len()).collect());
+    pub fn new(ledger: &Ledger) -> Self {
+        Self::with(ledger, &[])
+    }
+
+    /// The same, as if the ledger had `more` links.
+    pub(crate) fn with(Ledger { states, links, .. }: &Ledger, more: &[(usize, Target)]) -> Self {
+        let mut sets = DisjointSets((0..states.len()).collect());
         let mut first_to_name = FxHashMap::default();
-        let mut is_linked = vec![false; statuses.len()];
-        for &(at, target) in links {
+        let mut is_linked = vec![false; states.len()];
+        for &(at, target) in links.iter().chain(more) {
             is_linked[at] |= target != Target::Present(at);
             match target {
                 Target::Present(other) => sets.join(at, other),
@@ -32,14 +38,13 @@ impl Groups {
         }
 
         let mut by_root = FxHashMap::<usize, Vec<usize>>::default();
-        for (at, root) in (0..statuses.len()).map(|at| (at, sets.root(at))).filter(|(at, root)| at != root) {
+        for (at, root) in (0..states.len()).map(|at| (at, sets.root(at))).filter(|(at, root)| at != root) {
             by_root.entry(root).or_insert_with(|| vec![root]).push(at);
         }
         let mut groups: Vec<Vec<usize>> = by_root.into_values().collect();
         groups.sort_unstable_by_key(|members| members[0]);
-        let staleness = |at: usize| {
-            (is_linked[at], statuses[at] == Some(Status::Duplicate), statuses[at] != Some(Status::Open))
-        };
+        let staleness =
+            |at: usize| (is_linked[at], states[at].status == Some(Status::Duplicate), !states[at].is_open());
         for members in &mut groups {
             let original = (0..members.len()).min_by_key(|&at| staleness(members[at]));
             members[..=original.unwrap_or(0)].rotate_right(1);
@@ -49,7 +54,7 @@ impl Groups {
 
     /// The groups of reports that come oldest first.
     pub fn from_links(reports: &[Report]) -> Self {
-        Self::new(&Ledger::of(reports))
+        Self::new(&Ledger::of(reports, &Filing::Field))
     }
 
     /// The group of the report at `position`, original first. A report without duplicates is a

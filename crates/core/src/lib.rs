@@ -6,7 +6,7 @@
 //! 2. The [`encoder`] has the [`network`] turn the tokens into vectors.
 //! 3. [`index`] scores every report by terms and by vectors.
 //! 4. [`rank`] shortlists the best duplicate groups, has the network attend to them, and gives
-//!    each a probability. If the bundle has a second opinion, a [`classifier`] on a pretrained
+//!    each a probability, and likewise the components. If the bundle has a second opinion, a [`classifier`] on a pretrained
 //!    [`transformer`] reranks the best few.
 //! 5. [`topics`] names the nearest topic.
 //!
@@ -20,12 +20,14 @@ mod detector;
 pub mod encoder;
 mod error;
 mod explanation;
+pub mod filing;
 mod groups;
 pub mod index;
 pub mod ledger;
 mod model;
 pub mod network;
 pub mod rank;
+mod repeats;
 pub mod text;
 pub mod topics;
 pub mod transformer;

@@ -1,4 +1,5 @@
 use crate::encoder::Encoder;
+use crate::filing::Filing;
 use crate::rank::Ranker;
 use crate::topics::Topic;
 
@@ -11,4 +12,6 @@ pub struct Model {
     pub ranker: Ranker,
     /// The tracker's topics. A topic's number is its place here.
     pub topics: Vec<Topic>,
+    /// Where its reports have their component.
+    pub filing: Filing,
 }

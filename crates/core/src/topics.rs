@@ -30,11 +30,11 @@ impl Topic {
     }
 }
 
-/// The number of the topic of a text that has any words, and whether the text is within its reach. It
+/// The number of the topic of a text that says anything, and whether the text is within its reach. It
 /// depends on the text alone, so that a draft has the topic that it will be filed under.
 pub fn assign(topics: &[Topic], query: &Query) -> Option<(u8, bool)> {
     let centroids = topics.iter().map(|topic| &topic.centroid[..]);
-    let (number, cosine) = nearest(centroids, &query.topic_vector).filter(|_| !query.terms.is_empty())?;
+    let (number, cosine) = nearest(centroids, &query.topic_vector).filter(|_| !query.gist.is_empty())?;
     Some((number.try_into().ok()?, cosine >= DRAFT_ALLOWANCE * topics[number].reach))
 }
 

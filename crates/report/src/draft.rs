@@ -15,12 +15,15 @@ pub struct Draft {
     /// When it was written. The command line and the browser take the present for a draft without one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub created: Option<Timestamp>,
+    /// Whether its markup is gone already, as a report's is.
+    #[serde(skip)]
+    pub is_plain: bool,
 }
 
 impl Draft {
     /// A draft with no time of its own.
     pub fn new(title: &str, body: &str) -> Self {
-        Self { title: title.to_owned(), body: body.to_owned(), created: None }
+        Self { title: title.to_owned(), body: body.to_owned(), ..Self::default() }
     }
 
     /// The draft before its description was typed.
@@ -31,6 +34,10 @@ impl Draft {
 
 impl From<&Report> for Draft {
     fn from(report: &Report) -> Self {
-        Self { created: report.created, ..Self::new(&report.title, &report.body) }
+        Self {
+            created: report.created,
+            is_plain: !report.typed_in.is_plain(),
+            ..Self::new(&report.title, &report.body)
+        }
     }
 }

@@ -2,12 +2,16 @@
 //! [`CheckResult`] that answers it.
 
 mod draft;
+mod markup;
 mod report;
 mod result;
+mod symptoms;
 
 pub use draft::Draft;
+pub use markup::Markup;
 pub use report::{Comment, Part, Report, Status};
-pub use result::{CheckResult, Listing, Match};
+pub use result::{CheckResult, Component, Listing, Match};
+pub use symptoms::{SEARCHED_CHARACTERS, symptoms};
 
 /// What stands for the id of a report that may be private.
 pub fn id_hash(id: &str) -> u64 {

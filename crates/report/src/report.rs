@@ -3,6 +3,8 @@ use std::mem::take;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::Markup;
+
 /// A report, as far as one export shows it. A time, a status or an address that is `None` is unknown,
 /// and so is each field that [`Self::unknown`] names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +16,9 @@ pub struct Report {
     pub title: String,
     /// The description, which may be empty.
     pub body: String,
+    /// The markup that was taken out of it, and so is to be taken out of drafts.
+    #[serde(skip_serializing_if = "Markup::is_plain")]
+    pub typed_in: Markup,
     /// When it was filed.
     pub created: Option<Timestamp>,
     /// When it last changed.
@@ -113,6 +118,12 @@ impl Report {
             || (self.knows(Part::DuplicateOf) && self.status != Some(Status::Duplicate))
     }
 
+    /// When it was closed, or else when it last changed if it is closed.
+    pub fn closed_at(&self) -> Option<Timestamp> {
+        let is_closed = self.status.is_some_and(|it| it != Status::Open);
+        self.resolved.or(self.updated.filter(|_| is_closed))
+    }
+
     /// Its component and its labels.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         self.component.iter().chain(&self.labels).map(String::as_str)
@@ -123,7 +134,7 @@ impl Report {
         for field in take(&mut self.unknown) {
             match field {
                 _ if !older.knows(field) => self.unknown.push(field),
-                Part::Body => self.body = take(&mut older.body),
+                Part::Body => (self.body, self.typed_in) = (take(&mut older.body), older.typed_in),
                 Part::DuplicateOf => self.duplicate_of = take(&mut older.duplicate_of),
                 Part::Component => self.component = older.component.take(),
                 Part::Labels => self.labels = take(&mut older.labels),

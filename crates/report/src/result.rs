@@ -11,12 +11,16 @@ pub struct CheckResult {
     pub matches: Vec<Match>,
     /// How many of the matches are worth a reporter's time.
     pub shown: usize,
-    /// Whether the original is likely among the first three.
+    /// Whether the first match is likely enough to warn of.
     pub warn: bool,
     /// The number of the draft's topic.
     pub topic: Option<usize>,
     /// The words that name that topic.
     pub topic_name: Option<String>,
+    /// The three likeliest of the tracker's own components, best first.
+    pub components: Vec<Component>,
+    /// The first of them, if it is sure enough to fill in.
+    pub component: Option<String>,
     /// False while segments of the index are still missing.
     pub complete: bool,
     /// Whether the bundle's pair model had its say.
@@ -34,6 +38,16 @@ pub struct Match {
     pub probability: f32,
     /// The words that made it match, if it is shown. They may be from another report of its group.
     pub words: Vec<String>,
+}
+
+/// A component that triagers may file the draft under.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Component {
+    /// As the tracker spells it.
+    pub name: String,
+    /// The chance that they will.
+    pub probability: f32,
 }
 
 /// What is shown of a report.

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 
 use dejabug_core::Groups;
 use dejabug_core::bundle::Settings;
-use dejabug_core::ledger::{Ledger, Target};
+use dejabug_core::ledger::{Ledger, State, Target};
 use dejabug_report::{Report, Status, id_hash};
 use jiff::Timestamp;
 
 /// The body's length past which a report costs no more.
 pub const COSTLIEST_BODY: usize = 1000;
-/// In bytes. It holds some 60,000 reports with bodies.
+/// In bytes. It holds some 50,000 reports with bodies.
 const DEFAULT: usize = 12_000_000;
 /// An open report is kept as long as a resolved one of this many times less its age.
 const OPEN_WORTH: usize = 16;
@@ -42,20 +42,20 @@ impl From<&Report> for Claim {
             active: report.created.max(report.updated),
             status: report.status,
             links: report.duplicate_of.iter().map(|id| id_hash(id)).collect(),
-            cost: cost(&report.title, report.body.len()),
+            cost: cost(&report.title, report.body.len(), !report.comments.is_empty()),
         }
     }
 }
 
-/// A little more than a report takes in a segment: its vectors, its title at about half its bytes, and
-/// its body's terms, of which the first are word pairs too.
-pub fn cost(title: &str, body_length: usize) -> usize {
+/// A little more than a report takes in a segment: its vectors, its title at about half its bytes,
+/// its body's terms, of which the first are word pairs too, and those of its comments.
+pub fn cost(title: &str, body_length: usize, has_comments: bool) -> usize {
     let body = if body_length == 0 {
         0
     } else {
         45 + body_length.min(80) / 2 + body_length.min(COSTLIEST_BODY) / 12
     };
-    52 + title.len().min(600) * 3 / 5 + body
+    52 + title.len().min(600) * 3 / 5 + body + if has_comments { 30 } else { 0 }
 }
 
 /// Which claims are granted: those of the open, the lately active and the often duplicated. One without
@@ -98,7 +98,7 @@ fn groups(claims: &[Claim]) -> Groups {
     let links =
         claims.iter().enumerate().flat_map(|(at, it)| it.links.iter().map(move |id| (at, target(id))));
     Groups::new(&Ledger {
-        statuses: claims.iter().map(|it| it.status).collect(),
+        states: claims.iter().map(|it| State { status: it.status, ..State::default() }).collect(),
         links: links.collect(),
         ..Ledger::default()
     })

@@ -1,11 +1,14 @@
 //! Turns a bundle of format 1 into one of today's, in memory. Nothing else knows the old format.
 
-use dejabug_core::bundle::{File, Manifest, Settings, envelope, model};
+use std::collections::BTreeSet;
+
+use dejabug_core::bundle::{File, Manifest, Settings, envelope, model, opinion};
 use dejabug_core::encoder::Encoder;
+use dejabug_core::filing::Filing;
 use dejabug_core::index::Entry;
-use dejabug_core::ledger::{Drift, Ledger, Target};
+use dejabug_core::ledger::{Drift, Ledger, State, Target};
 use dejabug_core::network::{NetworkConfig, weights};
-use dejabug_core::rank::{Ranker, Thresholds};
+use dejabug_core::rank::{Ranker, SecondOpinion, Thresholds};
 use dejabug_core::text::{Bag, Template, Text, Vocabulary, redact_url};
 use dejabug_core::topics::Topic;
 use dejabug_core::{Detector, Device, Error, Model};
@@ -18,9 +21,7 @@ use crate::bundle::{Fixed, open_segments};
 use crate::registry::{Record, Registry, tag_hash};
 use crate::{Bundle, Result};
 
-/// The names of the ranker's features, which that format did not store.
-const FEATURES: &str = include_str!("format-1-features.txt");
-/// It did not store a body's length either, which is about this many bytes for each word that is indexed.
+/// That format did not store a body's length, which is about this many bytes for each word that is indexed.
 const BYTES_A_WORD: f32 = 8.0;
 
 #[derive(Deserialize)]
@@ -37,12 +38,12 @@ struct OldManifest {
 
 #[derive(Deserialize)]
 struct OldModel<'a> {
-    template: Template,
+    template: BTreeSet<u64>,
     tokenizer: String,
     config: NetworkConfig,
     network: &'a [u8],
-    ranker: &'a [u8],
-    thresholds: Thresholds,
+    /// With its thresholds. It was fitted on other features, so the default takes its place.
+    _ranker: (&'a [u8], [f32; 4]),
     /// Each with its words, its centroid and its reach.
     topics: Vec<(Vec<String>, Vec<f32>, f32)>,
 }
@@ -72,11 +73,17 @@ pub fn manifest(bytes: &[u8]) -> Result<Manifest> {
 pub fn bundle(old: Bundle) -> Result<Bundle> {
     let stored: OldLedger = envelope::open(&old.ledger.name, &old.ledger.bytes)?;
     let OldLedger { statuses, links, trained_reports, trained_links, added, .. } = stored;
-    let ledger = Ledger { statuses, links, drift: Drift { trained_reports, trained_links, added } };
+    let states = statuses.into_iter().map(|status| State { status, ..State::default() }).collect();
+    let ledger =
+        Ledger { states, links, drift: Drift { trained_reports, trained_links, added }, ..Ledger::default() };
     if !ledger.is_sound() || !stored.segments.iter().eq(old.segments.iter().map(|file| &file.name)) {
         return Err(Manifest::mismatch().into());
     }
-    let mut entries: Vec<Entry> = open_segments(&old.segments)?.into_iter().flatten().collect();
+    let mut entries: Vec<Entry> =
+        open_segments(&old.segments.iter().map(segment).collect::<Result<Vec<_>>>()?)?
+            .into_iter()
+            .flatten()
+            .collect();
     let outdated: Vec<Entry> = entries.iter_mut().filter_map(mend).collect();
     let mut detector = Detector::new(open_model(&old.model)?, ledger, entries)?;
 
@@ -97,7 +104,7 @@ pub fn bundle(old: Bundle) -> Result<Bundle> {
     let records = detector.index().entries().map(|entry| (id_hash(&entry.id), record(entry))).collect();
     let registry = Registry { records, ..Registry::default() };
     let forgotten = if stored.removed > 0 { own_words(&detector) } else { Vec::new() };
-    registry.prune(&mut detector, &[forgotten, outdated.clone()].concat())?;
+    registry.prune(&mut detector, &[forgotten, outdated].concat())?;
 
     // The budget was not stored. An index that had filled it, or has outgrown the default, keeps its size.
     let mut settings = old.settings;
@@ -105,13 +112,9 @@ pub fn bundle(old: Bundle) -> Result<Bundle> {
     settings.budget =
         (stored.left_out > 0 || spent > budget::of(&settings)).then(|| spent.try_into().unwrap_or(u32::MAX));
 
-    let segments = if outdated.is_empty() {
-        old.segments.into_iter().rev().collect()
-    } else {
-        Bundle::segments_of(&detector)
-    };
-    let fixed = Fixed { model: model::seal_weights(detector.model())?, opinion: old.opinion };
-    Ok(Bundle::new(&detector, &registry, segments, fixed, settings))
+    let fixed =
+        Fixed { model: model::seal_weights(detector.model())?, opinion: second_opinion(&old.opinion)? };
+    Ok(Bundle::new(&detector, &registry, Bundle::segments_of(&detector), fixed, settings))
 }
 
 /// Entries that stand for the reports which were removed while their words stayed: they have every word
@@ -128,17 +131,30 @@ fn own_words(detector: &Detector) -> Vec<Entry> {
     vocabulary.entries().map(entry).collect()
 }
 
+/// A segment with one more column, of the comments' terms: four bytes that count none.
+fn segment(File { name, bytes }: &File) -> Result<File> {
+    Ok(envelope::wrap("segment", &[&envelope::unwrap(name, bytes)?[..], &[4, 0, 0, 0, 0]].concat()))
+}
+
+/// A second opinion ended in four thresholds, which meant something else than today's three.
+fn second_opinion(files: &[File]) -> Result<Vec<File>> {
+    let Some(old) = opinion::open(files)? else { return Ok(Vec::new()) };
+    Ok(opinion::seal(&SecondOpinion { thresholds: Thresholds::default(), ..old })?)
+}
+
 fn open_model(File { name, bytes }: &File) -> Result<Model> {
     let content = envelope::unwrap(name, bytes)?;
     let old: OldModel = envelope::parse(name, &content)?;
     let network = weights::load(old.config.init(&Device::flex()), old.network)?;
     Ok(Model {
-        encoder: Encoder::new(old.template, Vocabulary::from_json(old.tokenizer)?, old.config, network),
-        ranker: Ranker::from_weights(
-            &Vec::from_iter(FEATURES.split_whitespace()),
-            old.ranker,
-            old.thresholds,
-        )?,
+        encoder: Encoder::new(
+            Template { lines: old.template, ..Template::default() },
+            Vocabulary::from_json(old.tokenizer)?,
+            old.config,
+            network,
+        ),
+        ranker: Ranker::default_weights()?,
+        filing: Filing::Field,
         topics: old
             .topics
             .into_iter()

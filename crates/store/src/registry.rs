@@ -122,7 +122,11 @@ impl Registry {
 
     /// What a report in the index takes of the budget.
     pub fn cost(&self, entry: &Entry) -> usize {
-        budget::cost(&entry.title, self.record(entry).map_or(0, |it| it.body_length.into()))
+        budget::cost(
+            &entry.title,
+            self.record(entry).map_or(0, |it| it.body_length.into()),
+            !entry.comment_terms.is_empty(),
+        )
     }
 
     /// What all of them take.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use dejabug_core::Detector;
 use dejabug_core::bundle::{File, Settings, model};
+use dejabug_core::filing::Filing;
 use dejabug_core::index::Entry;
 use dejabug_report::{Report, id_hash};
 use dejabug_trackers::Export;
@@ -41,7 +42,7 @@ impl Selection {
                 (given.all_public, given.options.private_repository);
         }
         // What was withheld stays so even then, since a slip of the hand looks the same.
-        if let Identity::Another(_) = identity {
+        if let Identity::Another(_) = &identity {
             (registry, holdings) =
                 (Registry { withheld: registry.withheld, ..Registry::default() }, Holdings(None));
         }
@@ -50,6 +51,9 @@ impl Selection {
         registry.keep_mapped_rules(|name| reading.has_rule(name));
         reading.store_in(&mut settings);
         settings.budget = settings.budget.or(before.budget);
+        if settings.component_labels.is_empty() && matches!(identity, Identity::Same) {
+            settings.component_labels = before.component_labels;
+        }
 
         let Admission { reports, mut omitted, .. } = admit(&export, false, holdings, &mut registry);
         let claims: Vec<Claim> = reports.iter().map(|it| it.report.into()).collect();
@@ -80,6 +84,11 @@ impl Selection {
     /// Of public reports that come oldest first, for a first bundle with the default settings.
     pub fn of(reports: Vec<Report>) -> Result<Self> {
         Self::new(reports.into(), &Given::default(), Settings::default(), Earlier::default())
+    }
+
+    /// Where the reports have their component.
+    pub fn filing(&self) -> Filing {
+        Filing::of(&self.reports, &self.settings.component_labels)
     }
 
     /// Notes that training starts from this bundle. If it is the same tracker's, the new tokenizer will

@@ -45,6 +45,8 @@ pub enum Field {
     Unknown,
     /// Its list of the fields that were mapped to `private`.
     PrivacyFields,
+    /// The markup that was taken out of its body.
+    TypedIn,
     /// What a report file says of itself.
     Notes,
 }

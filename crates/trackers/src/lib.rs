@@ -4,7 +4,7 @@
 //!
 //! 1. `syntax` parses JSON, CSV or XML into one kind of tree, a `node` for each record.
 //! 2. `dialect` holds the tables that tell the trackers apart and name each `field`.
-//! 3. `record` makes a report of a node, with `dates`, `markup`, `status`, `links` and `comments`.
+//! 3. `record` makes a report of a node, with `dates`, `rich_text`, `status`, `links` and `comments`.
 //! 4. `collector` joins the records of all files into an [`Export`], and keeps the [`Summary`].
 
 mod collector;
@@ -18,7 +18,6 @@ mod field;
 mod files;
 mod limits;
 mod links;
-mod markup;
 mod new_report;
 mod node;
 mod options;
@@ -26,6 +25,7 @@ pub mod output;
 pub mod pull;
 mod record;
 pub mod report_file;
+mod rich_text;
 mod status;
 mod summary;
 mod syntax;

@@ -30,7 +30,7 @@ pub struct History<'a> {
 impl<'a> History<'a> {
     /// Of reports that come oldest first.
     pub fn new(reports: &'a [Report]) -> Result<Self> {
-        let template = Template::learn(reports.iter().map(|report| report.body.as_str()));
+        let template = Template::learn(reports);
         let texts: Vec<Text> =
             reports.par_iter().map(|report| Text::clean(&report.title, &report.body, &template)).collect();
         let terms: Vec<Bag> = texts.par_iter().map(Bag::of).collect();

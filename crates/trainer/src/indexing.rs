@@ -1,6 +1,7 @@
 //! A detector of the whole history, and walks through its past.
 
 use dejabug_core::encoder::{Encoder, Query};
+use dejabug_core::filing::Filing;
 use dejabug_core::index::Entry;
 use dejabug_core::ledger::Ledger;
 use dejabug_core::rank::{Ranker, Thresholds};
@@ -24,17 +25,34 @@ pub struct Indexed {
 }
 
 impl Indexed {
-    pub fn new(reports: &[Report], encoder: Encoder, progress: &dyn Progress) -> Result<Self> {
+    pub fn new(
+        reports: &[Report],
+        encoder: Encoder,
+        filing: Filing,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         progress.begin("Encoding the reports", reports.len());
         let batches = reports.par_chunks(BATCH).map(|reports| {
             progress.advance(reports.len());
             block_on(encoder.encode(&reports.iter().map(Draft::from).collect::<Vec<_>>()))
         });
         let queries: Vec<Query> = batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-        let entries = reports.iter().zip(&queries).map(|(report, query)| Entry::new(report, query)).collect();
-        let model = Model { encoder, ranker: Ranker::blank(Thresholds::default()), topics: Vec::new() };
-        Ok(Self { detector: Detector::new(model, Ledger::of(reports), entries)?, queries })
+        let entry = |(report, query)| {
+            let mut entry = Entry::new(report, query);
+            entry.read_comments(report, None, &encoder.template);
+            entry
+        };
+        let (entries, ledger) =
+            (reports.par_iter().zip(&queries).map(entry).collect(), Ledger::of(reports, &filing));
+        let model =
+            Model { encoder, ranker: Ranker::blank(Thresholds::default()), topics: Vec::new(), filing };
+        Ok(Self { detector: Detector::new(model, ledger, entries)?, queries })
     }
+}
+
+/// How many of a walk's steps each thread takes.
+pub fn share(steps: usize) -> usize {
+    steps.div_ceil(rayon::current_num_threads().min(MOST_THREADS)).max(1)
 }
 
 /// Calls `visit` for each of the ascending `positions`, on all cores, with a past that has not passed it.
@@ -43,10 +61,9 @@ pub fn walk<T: Send>(
     positions: &[usize],
     visit: impl Fn(usize, &mut Past) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let share = positions.len().div_ceil(rayon::current_num_threads().min(MOST_THREADS)).max(1);
     let walk_share = |positions: &[usize]| {
         let mut past = Past::of(detector);
         positions.iter().map(|&position| visit(position, &mut past)).collect::<Vec<_>>()
     };
-    positions.par_chunks(share).flat_map_iter(walk_share).collect()
+    positions.par_chunks(share(positions.len())).flat_map_iter(walk_share).collect()
 }

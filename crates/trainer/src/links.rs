@@ -45,8 +45,9 @@ pub fn mine(history: &History, detector: &Detector, progress: &dyn Progress) -> 
     progress.begin("Finding hard negatives", duplicates.len());
     let mut links = walk(detector, duplicates, |position, past| {
         progress.advance(1);
-        let detector = past.before(position, None);
-        let candidates = detector.shortlist(&block_on(detector.query(&(&history.reports[position]).into()))?);
+        let detector = past.before(position);
+        let candidates =
+            detector.shortlist(&block_on(detector.query(&(&history.reports[position]).into()))?).candidates;
         let wrong =
             candidates.iter().map(|it| it.closest).filter(|&at| !history.groups.are_joined(at, position));
         let hard_negatives = wrong.take(HARD_NEGATIVES).collect();

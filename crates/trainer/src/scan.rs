@@ -1,7 +1,7 @@
 //! Finds the duplicates that were filed and never linked.
 
-use dejabug_core::Detector;
 use dejabug_core::rank::SecondOpinion;
+use dejabug_core::{Detector, Groups};
 use dejabug_report::{CheckResult, Draft, Listing, Report, Status};
 use pollster::block_on;
 use serde::Serialize;
@@ -33,11 +33,12 @@ pub fn scan(
     least: f32,
     progress: &dyn Progress,
 ) -> Result<Vec<Suspect>> {
-    let (ledger, groups) = (detector.ledger(), detector.groups());
+    // The detector takes a burst of one title for a group, which a triager has yet to make it.
+    let (ledger, groups) = (detector.ledger(), Groups::new(detector.ledger()));
     let mut open: Vec<(usize, &Report)> =
         reports.iter().filter_map(|it| Some((detector.position(&it.id)?, it))).collect();
     open.retain(|&(at, _)| {
-        ledger.statuses[at].is_none_or(|it| it == Status::Open) && ledger.links_of(at).next().is_none()
+        ledger.states[at].status.is_none_or(|it| it == Status::Open) && ledger.links_of(at).next().is_none()
     });
     open.sort_by_key(|&(at, _)| at);
     let positions: Vec<usize> = open.iter().map(|&(at, _)| at).collect();
@@ -47,8 +48,7 @@ pub fn scan(
         progress.advance(1);
         let (entry, report) = (detector.index().entry(at), open[positions.partition_point(|&it| it < at)].1);
         let draft = Draft { created: entry.created, ..report.into() };
-        let CheckResult { matches, shown, warn, .. } =
-            block_on(past.before(at, None).check_with(opinion, &draft))?;
+        let CheckResult { matches, shown, warn, .. } = block_on(past.before(at).check_with(opinion, &draft))?;
         let likely = matches[..shown]
             .iter()
             .enumerate()

@@ -1,7 +1,7 @@
 //! The stages of training, in their order.
 
 use dejabug_core::bundle::opinion;
-use dejabug_core::ledger::Ledger;
+use dejabug_core::filing::Filing;
 use dejabug_core::rank::Ranker;
 use dejabug_core::topics::assign;
 use dejabug_core::{Detector, Device, Model};
@@ -32,7 +32,8 @@ pub struct Trained {
 
 /// Trains on the selected reports.
 pub fn train(selection: &Selection, options: &Options, progress: &dyn Progress) -> Result<Trained> {
-    Learnt::new(&selection.reports, options, progress)?.finish(selection, options, progress)
+    Learnt::new(&selection.reports, selection.filing(), options, progress)?
+        .finish(selection, options, progress)
 }
 
 /// Fits a ranker from nothing on several trackers' reports, and returns its stored form: the next default.
@@ -41,11 +42,13 @@ pub fn fit_default_ranker(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Vec<u8>> {
-    let learnt: Vec<_> =
-        trackers.iter().map(|it| Learnt::new(it, options, progress)).collect::<Result<_>>()?;
+    let learnt: Vec<_> = trackers
+        .iter()
+        .map(|it| Learnt::new(it, Filing::of(it, &[]), options, progress))
+        .collect::<Result<_>>()?;
     Device::flex().seed(options.seed);
     let mut random = Random::seed_from_u64(options.seed);
-    let cases = learnt.iter().map(|it| it.cases(&mut random, progress)?.for_default());
+    let cases = learnt.iter().map(|it| it.cases(&mut random, progress)?.for_default(&mut random));
     let cases: Vec<Cases> = cases.collect::<Result<_>>()?;
     Ok(ranking::fit_default(&cases, &mut random, progress)?.to_bytes()?)
 }
@@ -60,7 +63,12 @@ pub(crate) struct Learnt<'a> {
 
 impl<'a> Learnt<'a> {
     /// Whatever can fail does so before the student's long training.
-    pub fn new(reports: &'a [Report], options: &'a Options, progress: &'a dyn Progress) -> Result<Self> {
+    pub fn new(
+        reports: &'a [Report],
+        filing: Filing,
+        options: &'a Options,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
         let history = History::new(reports)?;
         let found = (0..reports.len()).filter(|&at| history.groups.has_earlier(at)).count();
         if matches!(options.pair_model, PairModel::Named(..)) && found < FEWEST_DUPLICATES {
@@ -75,7 +83,7 @@ impl<'a> Learnt<'a> {
         let (start, random) =
             ((teacher, earlier.map(|it| it.encoder)), &mut Random::seed_from_u64(options.seed));
         let encoder = student::train(&history, start, &device, random, progress)?;
-        Ok(Self { indexed: Indexed::new(reports, encoder, progress)?, history, tuning })
+        Ok(Self { indexed: Indexed::new(reports, encoder, filing, progress)?, history, tuning })
     }
 
     /// What a ranker is fitted on.
@@ -93,7 +101,7 @@ impl<'a> Learnt<'a> {
         let random = &mut Random::seed_from_u64(options.seed);
         let cases = self.cases(random, progress)?;
         let Adapted { ranker, opinion, validation } =
-            ranking::adapt(&cases, self.tuning.clone(), random, progress)?;
+            ranking::adapt(cases, self.tuning.clone(), random, progress)?;
         let detector = self.detector(ranker, options, random, progress)?;
         Ok(Trained {
             groups: self.history.groups.iter().count(),
@@ -118,7 +126,7 @@ impl<'a> Learnt<'a> {
         for (entry, query) in entries.iter_mut().zip(queries) {
             entry.topic = assign(&topics, query).map(|(number, _)| number);
         }
-        let model = Model { encoder: detector.model().encoder.clone(), ranker, topics };
-        Ok(Detector::new(model, Ledger::of(reports), entries)?)
+        let model = Model { ranker, topics, ..detector.model().clone() };
+        Ok(Detector::new(model, detector.ledger().clone(), entries)?)
     }
 }

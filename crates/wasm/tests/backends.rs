@@ -50,9 +50,16 @@ async fn assert_agrees_with_native(detector: &Detector, backend: &str) {
         let mut gaps = vec![inspection.distance(&native_inspection)];
 
         let mut result = detector.check(&draft).await.unwrap();
-        for (ours, theirs) in result.matches.iter_mut().zip(&native.matches) {
-            gaps.push((ours.probability - theirs.probability).abs());
-            ours.probability = theirs.probability;
+        let matches =
+            result.matches.iter_mut().zip(&native.matches).map(|(a, b)| (&mut a.probability, b.probability));
+        let components = result
+            .components
+            .iter_mut()
+            .zip(&native.components)
+            .map(|(a, b)| (&mut a.probability, b.probability));
+        for (ours, theirs) in matches.chain(components) {
+            gaps.push((*ours - theirs).abs());
+            *ours = theirs;
         }
         assert!(gaps.iter().all(|&gap| gap <= TOLERANCE), "{draft:?} is off by {gaps:?}");
         assert_eq!(result, native);

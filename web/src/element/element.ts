@@ -6,7 +6,7 @@ import { LatestCheck } from "./latest-check";
 import { sharedDetector } from "./shared-detector";
 import { type Strings, Wording } from "./strings";
 import { SubmitHold } from "./submit-hold";
-import { TopicField } from "./topic-field";
+import { SuggestedField } from "./suggested-field";
 import { View } from "./view";
 
 declare global {
@@ -28,7 +28,8 @@ export class DejaBugElement extends Base {
   static observedAttributes = ["title-field", "body-field", "bundle", "backend", "strings"];
 
   readonly #hold = new SubmitHold(this);
-  readonly #topic = new TopicField(this);
+  readonly #topic = new SuggestedField(this, "topic-field");
+  readonly #component = new SuggestedField(this, "component-field");
   readonly #view = new View(this.attachShadow({ mode: "open" }), (match) => {
     this.#hold.markSeen();
     this.#fire("dejabug:follow", match);
@@ -84,11 +85,12 @@ export class DejaBugElement extends Base {
 
     this.#pass([]);
     this.#topic.watch(signal);
+    this.#component.watch(signal);
     this.#hold.watch(signal, () => this.#view.noteHold());
     new DraftFields(this).watch(signal, {
       onFocus: start,
       onDraft: (draft) => {
-        if (isEmpty(draft)) this.#topic.suggest(null);
+        if (isEmpty(draft)) this.#suggest();
         if (!start().request(draft)) return;
         if (isEmpty(draft)) this.#view.showIdle();
         else this.#view.showBusy();
@@ -118,9 +120,16 @@ export class DejaBugElement extends Base {
   #show(result: Result, draft: Draft): void {
     if (isEmpty(draft)) this.#view.showIdle();
     else this.#view.showResult(result);
-    this.#topic.suggest(result.topic_name);
+    this.#suggest(result);
     this.#pass(result.matches.slice(0, result.shown), result.warn);
     this.#fire("dejabug:result", result);
+  }
+
+  #suggest({ topic_name: topic, component }: Partial<Result> = {}): void {
+    // A topic's name is its words, best first, and an option may fit just one of them.
+    this.#topic.suggest(topic ? [topic, ...topic.split(",")] : []);
+    // The label "area: editor" is "Editor" in a form.
+    this.#component.suggest(component ? [component, component.replace(/^\w+ ?[-:/]+/, "")] : []);
   }
 
   /** Hands what is shown on to the form. */

@@ -151,6 +151,10 @@ pub struct Train {
     /// How many topics to look for [default: by the number of reports, up to 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     pub topics: Option<u8>,
+    /// The labels that name components, such as 'A-*' [default: the bundle's, or the tracker's field
+    /// for them, or else the labels that name an area]
+    #[arg(long, value_name = "PATTERN")]
+    pub component_labels: Vec<String>,
     #[command(flatten)]
     pub publishing: Publishing,
     #[command(flatten)]

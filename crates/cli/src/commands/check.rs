@@ -9,8 +9,10 @@ use pollster::block_on;
 use crate::terminal::{id_width, printable, status_suffix};
 
 pub fn check(bundle: &Path, title: String, body: String, json: bool) -> Result<()> {
-    let (bundle, draft) =
-        (dejabug_store::read(bundle)?, Draft { title, body, created: Some(Timestamp::now()) });
+    let (bundle, draft) = (
+        dejabug_store::read(bundle)?,
+        Draft { title, body, created: Some(Timestamp::now()), is_plain: false },
+    );
     let result = block_on(bundle.detector()?.check_with(&bundle.second_opinion()?, &draft))?;
     if json {
         writeln!(stdout(), "{}", serde_json::to_string(&result)?)?;
@@ -34,6 +36,9 @@ fn describe(result: &CheckResult, out: &mut impl Write) -> io::Result<()> {
         let (id, title, status) = (&report.id, &report.title, status_suffix(report.status));
         let row = format!("{:>4.0}%  {id:id_width$}  {title}{status}", 100.0 * probability);
         writeln!(out, "{}", printable(&row))?;
+    }
+    if let Some(name) = &result.component {
+        writeln!(out, "Component: {}", printable(name))?;
     }
     if let Some(name) = &result.topic_name {
         writeln!(out, "Topic: {}", printable(name))?;

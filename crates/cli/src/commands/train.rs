@@ -17,7 +17,7 @@ const SAMPLE_DRAFTS: &str = include_str!("../../sample/drafts.json");
 /// Duplicates below which the validation says too little to print.
 const FEWEST_VALIDATED: usize = 20;
 
-pub fn train(Train { out, topics, publishing, training, exports }: Train) -> Result<()> {
+pub fn train(Train { out, topics, component_labels, publishing, training, exports }: Train) -> Result<()> {
     let folder = Folder::lock_or_make(&out, note_waiting)?;
     folder.ensure_outside(&exports.paths)?;
     let (mut earlier, given) = (folder.earlier()?, publishing.given(&exports));
@@ -32,7 +32,7 @@ pub fn train(Train { out, topics, publishing, training, exports }: Train) -> Res
     let export = exports::read_history(&exports.paths, &earlier.reading(&given)?.options)?;
 
     let address = export.reports.iter().rev().find_map(|report| report.url.clone());
-    let mut settings = Settings::default();
+    let mut settings = Settings { component_labels, ..Settings::default() };
     settings.form.new_report = address.as_deref().and_then(|it| dejabug_trackers::new_report(it).ok());
     publishing.apply_to(&mut settings);
     let new_report = settings.form.new_report.clone();

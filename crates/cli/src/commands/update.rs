@@ -19,7 +19,7 @@ pub fn update(Update { bundle: path, whole, publishing, exports }: Update) -> Re
     folder.commit(&bundle, &site::files(&bundle, &folder.site()))?;
 
     let ledger = writer.detector().ledger();
-    let (reports, links) = (ledger.statuses.len(), ledger.links.len());
+    let (reports, links) = (ledger.states.len(), ledger.links.len());
     note(format_args!(
         "Updated {}: {added} added, {edited} edited, {triaged} with a new state or link, {removed} removed; {reports} reports.",
         path.display(),

@@ -16,10 +16,8 @@ fn assert_answers_as_it_did(bundle: &Path) {
     for then in answers.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let now = check(bundle, then["title"].as_str().unwrap(), then["body"].as_str().unwrap());
         assert_eq!(then["warn"], now.warn);
-        for (then, now) in then["matches"].as_array().unwrap().iter().zip(&now.matches) {
-            assert_eq!(then[0], now.report.id);
-            assert!((then[1].as_f64().unwrap() - f64::from(now.probability)).abs() < 0.01, "{then} {now:?}");
-        }
+        // Its ranker is now the default, so the long shots and the probabilities differ.
+        assert!(!now.warn || then["matches"][0][0] == now.matches[0].report.id, "{then} {now:?}");
     }
 }
 
@@ -27,7 +25,10 @@ fn assert_answers_as_it_did(bundle: &Path) {
 fn an_old_bundle_opens_whole_and_is_not_changed_by_that() {
     let before = contents(&fixture("bundle"));
     assert_answers_as_it_did(&fixture("bundle"));
-    assert_eq!(held(&fixture("bundle")).len(), 45);
+    assert_eq!(
+        dejabug_store::read(&fixture("bundle")).unwrap().detector().unwrap().index().entries().len(),
+        45
+    );
     assert!(succeed(&mut dejabug("topics", &fixture("bundle"))).contains("17  exporting, sync, dies"));
     succeed(dejabug("scan", &fixture("bundle")).arg(fixture("export.jsonl")));
     assert!(contents(&fixture("bundle")) == before);

@@ -135,7 +135,7 @@ fn facts(bundle: &Path) -> BTreeMap<String, Facts> {
     assert_eq!(others.len(), 20);
     let facts = |at: usize| {
         let (entry, links) = (index.entry(at).clone(), ledger.links_of(at).map(hashed).collect());
-        (entry.id, (entry.title, entry.terms, ledger.statuses[at], links))
+        (entry.id, (entry.title, entry.terms, ledger.states[at].status, links))
     };
     ours.into_iter().map(facts).collect()
 }

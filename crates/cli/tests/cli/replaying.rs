@@ -1,20 +1,10 @@
 //! A replay, an update on disk and a check are one pipeline.
 
-use dejabug_report::{CheckResult, Report, Status};
+use dejabug_report::{Report, Status};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn replay(scratch: &Scratch, events: &[Value]) -> Vec<(String, CheckResult)> {
-    let printed =
-        succeed(dejabug("replay", &BUNDLE).arg(scratch.lines("events.jsonl", events.iter().cloned())));
-    let result = |line: &str| {
-        let id = serde_json::from_str::<Value>(line).unwrap()["id"].as_str().unwrap().to_owned();
-        (id, serde_json::from_str(line).unwrap())
-    };
-    printed.lines().map(result).collect()
-}
 
 #[test]
 fn every_prefix_of_events_gives_what_updates_on_disk_and_a_check_give() {
@@ -27,6 +17,7 @@ fn every_prefix_of_events_gives_what_updates_on_disk_and_a_check_give() {
         json!({"id": "900", "title": "Offline edits vanish", "status": "duplicate", "duplicate_of": ["262"]}),
         json!(Report { status: Some(Status::Fixed), body: "Reworded.".into(), ..original }),
         json!({"id": "902", "title": "Offline notes are replaced"}),
+        json!({"id": "900", "title": "Offline edits vanish", "component": "trains", "comments": [{"created": "2026-10-04T00:00:00Z", "body": "Mine was overwritten."}]}),
         json!({"id": "262", "private": true}),
         json!({"id": "262", "title": "Notes edited offline return"}),
     ];
@@ -34,7 +25,7 @@ fn every_prefix_of_events_gives_what_updates_on_disk_and_a_check_give() {
     let checked = |at: usize| json!({"check": {"id": format!("{at}/full"), "title": title, "body": body}});
     let events: Vec<Value> =
         updates.iter().enumerate().flat_map(|(at, it)| [json!({"update": it}), checked(at)]).collect();
-    let results = replay(&scratch, &events);
+    let results = scratch.replay(&BUNDLE, events);
     assert_eq!(results.len(), updates.len());
 
     let bundle = scratch.bundle();
@@ -43,7 +34,7 @@ fn every_prefix_of_events_gives_what_updates_on_disk_and_a_check_give() {
         assert_eq!((id, result), (&format!("{at}/full"), &check(&bundle, title, body)));
     }
     let changes = results.windows(2).map(|pair| pair[0].1 != pair[1].1);
-    assert_eq!(Vec::from_iter(changes), [true, true, true, true, true, true, false]);
+    assert_eq!(Vec::from_iter(changes), [true, true, true, true, true, true, true, false]);
 }
 
 #[test]
@@ -56,8 +47,8 @@ fn a_draft_without_a_time_is_being_written_now() {
     let checked = check(&bundle, title, "").matches[0].probability;
 
     let at = |time: Timestamp| json!({"check": {"id": "draft", "title": title, "created": time}});
-    let results =
-        replay(&scratch, &[json!({"update": filed}), at(now), at(now + SignedDuration::from_hours(12))]);
+    let results = scratch
+        .replay(&BUNDLE, [json!({"update": filed}), at(now), at(now + SignedDuration::from_hours(12))]);
     let [from_now, from_later] = [0, 1].map(|at| (results[at].1.matches[0].probability - checked).abs());
     assert!(10.0 * from_now < from_later, "{from_now} {from_later}");
 }
@@ -66,7 +57,7 @@ fn a_draft_without_a_time_is_being_written_now() {
 fn a_draft_has_the_topic_of_the_stored_report_with_its_text() {
     let (scratch, stored) = (Scratch::new(), held(&BUNDLE));
     let events: Vec<Value> = sample().iter().map(|it| json!({"check": it})).collect();
-    let results = replay(&scratch, &events);
+    let results = scratch.replay(&BUNDLE, events);
     assert_eq!(results.len(), stored.len());
     for (id, result) in results {
         assert_eq!(result.topic, stored[&id].topic.map(usize::from), "{id}");

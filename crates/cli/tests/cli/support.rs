@@ -164,6 +164,26 @@ impl Scratch {
         self.file(&format!("{name}.jsonl"), bytes)
     }
 
+    /// The results of the events' checks, each with its id.
+    pub fn replay(
+        &self,
+        bundle: &Path,
+        events: impl IntoIterator<Item = Value>,
+    ) -> Vec<(String, CheckResult)> {
+        let printed = succeed(dejabug("replay", bundle).arg(self.lines("events.jsonl", events)));
+        let result = |line: &str| {
+            let id = serde_json::from_str::<Value>(line).unwrap()["id"].as_str().unwrap().to_owned();
+            (id, serde_json::from_str(line).unwrap())
+        };
+        printed.lines().map(result).collect()
+    }
+
+    /// A bundle that is trained on these reports.
+    pub fn trained(&self, reports: &[Report], options: &[&str]) -> PathBuf {
+        succeed(train(&self.report_file(reports), &self.path("bundle")).args(options));
+        self.path("bundle")
+    }
+
     /// A fresh copy of [`BUNDLE`].
     pub fn bundle(&self) -> PathBuf {
         self.copy(&BUNDLE)

@@ -67,7 +67,7 @@ fn a_young_tracker_inherits_what_words_mean() {
     let scratch = Scratch::new();
     let [older, young] = ["older", "young"].map(|it| scratch.path(it));
     succeed(dejabug("train", Path::new(SAMPLE)).arg("--out").arg(&older));
-    let reports = scratch.reports(30, r#"{"id": "x", "title": "Photograph vanished"}"#);
+    let reports = scratch.reports(30, r#"{"id": "x", "title": "Photograph vanished", "status": "open"}"#);
     // No report has either word, and without a teacher only the older bundle can know them.
     let first = || check(&young, "picture disappears", "").matches.remove(0).report.id;
     succeed(train(&reports, &young).arg("--from").arg(&older));

@@ -1,4 +1,4 @@
-//! The terms of a segment's bodies, which are half of its bytes, in about ten bits each.
+//! The terms of a segment's bodies or comments, which are half of its bytes, in about ten bits each.
 //!
 //! They are stored inverted, so that each hash is written once: the terms in order, and for each the
 //! reports that have it, with their counts. Terms and reports are written as the gaps between them,

@@ -23,7 +23,8 @@ pub(super) fn pack(content: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(content).expect("the bundle's types all have a known length")
 }
 
-pub(super) fn wrap(kind: &str, content: &[u8]) -> File {
+/// [`seal`] for content that is packed already.
+pub fn wrap(kind: &str, content: &[u8]) -> File {
     let deflated = miniz_oxide::deflate::compress_to_vec(content, COMPRESSION_LEVEL);
     let bytes = [&MAGIC[..], &FORMAT.to_le_bytes(), &deflated].concat();
     File { name: format!("{kind}{}", suffix(&bytes)), bytes }

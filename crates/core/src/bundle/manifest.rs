@@ -40,6 +40,9 @@ pub struct Settings {
     pub exports: ExportSettings,
     /// The bytes that the index may take, if not the default.
     pub budget: Option<u32>,
+    /// The patterns of the labels that name components, if any were given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub component_labels: Vec<String>,
 }
 
 /// The command line's options for reading exports, as they were written.

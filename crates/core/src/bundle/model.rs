@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{File, envelope};
 use crate::encoder::Encoder;
+use crate::filing::Filing;
 use crate::network::{NetworkConfig, weights};
 use crate::rank::{Ranker, Thresholds};
 use crate::text::{Template, Vocabulary};
@@ -18,6 +19,7 @@ struct Weights<'a> {
     network: &'a [u8],
     ranker: &'a [u8],
     thresholds: Thresholds,
+    filing: Filing,
     /// Each topic's centroid and reach.
     topics: Vec<(Vec<f32>, f32)>,
 }
@@ -29,13 +31,14 @@ struct Words {
 }
 
 /// Packs a model's weights.
-pub fn seal_weights(Model { encoder, ranker, topics }: &Model) -> Result<File> {
+pub fn seal_weights(Model { encoder, ranker, topics, filing }: &Model) -> Result<File> {
     let stored = Weights {
         template: encoder.template.clone(),
         config: encoder.config,
         network: &weights::save(encoder.network().clone())?,
         ranker: &ranker.to_bytes()?,
         thresholds: ranker.thresholds,
+        filing: filing.clone(),
         topics: topics.iter().map(|topic| (topic.centroid.clone(), topic.reach)).collect(),
     };
     Ok(envelope::seal("model", &stored))
@@ -62,6 +65,7 @@ pub fn open(model: &File, words: &File) -> Result<Model> {
             network,
         ),
         ranker: Ranker::from_bytes(stored.ranker, stored.thresholds)?,
+        filing: stored.filing,
         topics: stored.topics.into_iter().zip(words.topics).map(topic).collect(),
     })
 }

@@ -30,6 +30,7 @@ struct Columns<'a> {
     /// Each less its title's vector, which leaves smaller numbers.
     whole_vectors: &'a [u8],
     body_terms: &'a [u8],
+    comment_terms: &'a [u8],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,11 +68,12 @@ pub fn seal(entries: &[Entry]) -> File {
             whole_vectors.extend(two_a_byte(array::from_fn(|at| whole[at] - title[at])));
         }
     }
-    let body_terms = body_terms::encode(&entries.iter().map(|entry| &entry.terms).collect::<Vec<_>>());
+    let encoded = |of: fn(&Entry) -> &Bag| body_terms::encode(&Vec::from_iter(entries.iter().map(of)));
     let columns = Columns {
         title_vectors: &title_vectors,
         whole_vectors: &whole_vectors,
-        body_terms: &body_terms,
+        body_terms: &encoded(|it| &it.terms),
+        comment_terms: &encoded(|it| &it.comment_terms),
         ..columns
     };
     envelope::seal("segment", &columns)
@@ -87,6 +89,7 @@ pub fn open(name: &str, bytes: &[u8]) -> Result<Vec<Entry>> {
 fn entries(columns: Columns) -> Option<Vec<Entry>> {
     let bodies = body_terms::decode(columns.body_terms, columns.titles.len()).ok()?;
     let terms = Bag::of_titles(&columns.titles, bodies);
+    let mut comment_terms = body_terms::decode(columns.comment_terms, columns.titles.len()).ok()?.into_iter();
     let (mut ids, mut urls) = (columns.ids.into_iter(), columns.urls.into_iter());
     let mut title_vectors = columns.title_vectors.as_chunks().0.iter().map(one_a_value);
     let mut whole_vectors = columns.whole_vectors.as_chunks().0.iter().map(one_a_value);
@@ -111,6 +114,7 @@ fn entries(columns: Columns) -> Option<Vec<Entry>> {
             url,
             created,
             terms,
+            comment_terms: comment_terms.next()?.into(),
             topic: *columns.topics.get(at)?,
             title_vector: PackedVector::from_values(title_vector),
             whole_vector: difference
@@ -135,7 +139,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::text::Text;
+    use crate::text::{Term, Text};
 
     prop_compose! {
         fn any_entry()(
@@ -149,6 +153,7 @@ mod tests {
                 created: second.map(|it| Timestamp::constant(it, 0)),
                 title_vector: PackedVector::new(&vectors[..WIDTH]),
                 whole_vector: (!body.is_empty()).then(|| PackedVector::new(&vectors[WIDTH..])),
+                comment_terms: Bag::of_comments(body.split(' ').map(Term::word)),
                 terms: Bag::of(&Text { title: title.clone(), body }),
                 url: url.map(|url| if topic.is_some() { url + &id } else { url }),
                 id, title, topic,

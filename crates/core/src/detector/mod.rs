@@ -5,7 +5,7 @@ mod past;
 mod pruning;
 mod update;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use dejabug_report::{CheckResult, Draft, Listing, Match, id_hash};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,9 @@ use rustc_hash::FxHashMap;
 use crate::bundle::{self, File, Manifest};
 use crate::encoder::Query;
 use crate::index::{Entry, Index};
-use crate::ledger::Ledger;
-use crate::rank::{self, Candidate, Ranking, Reranker};
+use crate::ledger::{Ledger, Target};
+use crate::rank::{self, Candidate, Ranking, Reranker, Shortlist};
+use crate::repeats::repeats;
 use crate::{Device, Error, Groups, Model, Result, topics};
 pub use overview::TopicSummary;
 pub use past::Past;
@@ -30,7 +31,10 @@ pub struct Detector {
     model: Model,
     index: Index,
     ledger: Ledger,
-    groups: Arc<Groups>,
+    /// The links that equal titles imply.
+    repeats: Vec<(usize, Target)>,
+    /// By those and the ledger's.
+    groups: Groups,
     /// The names of the segments that have yet to arrive, oldest first.
     missing: Vec<String>,
     /// By hashed id. A check needs none, so a page never builds them.
@@ -40,11 +44,12 @@ pub struct Detector {
 impl Detector {
     /// From the entries of all the ledger's reports, oldest first.
     pub fn new(model: Model, ledger: Ledger, entries: Vec<Entry>) -> Result<Self> {
-        if entries.len() != ledger.statuses.len() {
+        if entries.len() != ledger.states.len() {
             return Err(Manifest::mismatch());
         }
         let mut detector = Self::awaiting(model, ledger, Vec::new());
         detector.index.prepend(entries);
+        detector.regroup(false);
         Ok(detector)
     }
 
@@ -59,8 +64,9 @@ impl Detector {
 
     fn awaiting(model: Model, ledger: Ledger, missing: Vec<String>) -> Self {
         Self {
-            index: Index::after(ledger.statuses.len()),
-            groups: Groups::new(&ledger).into(),
+            index: Index::after(ledger.states.len()),
+            repeats: Vec::new(),
+            groups: Groups::new(&ledger),
             positions: OnceLock::new(),
             model,
             ledger,
@@ -76,9 +82,18 @@ impl Detector {
             return Err(Manifest::mismatch());
         }
         self.index.prepend(entries);
+        self.regroup(false);
         self.positions.take();
         self.missing.pop();
         Ok(())
+    }
+
+    /// Brings the groups up to date with the index, and with a ledger that `has_changed` them.
+    fn regroup(&mut self, has_changed: bool) {
+        let repeats = repeats(&self.index, &self.ledger);
+        if has_changed || repeats != self.repeats {
+            (self.groups, self.repeats) = (Groups::with(&self.ledger, &repeats), repeats);
+        }
     }
 
     /// Moves the network to another device.
@@ -107,7 +122,7 @@ impl Detector {
         &self.ledger
     }
 
-    /// The duplicate groups that the links make.
+    /// The duplicate groups that the links make, with the reports of a burst that nobody has linked yet.
     pub fn groups(&self) -> &Groups {
         &self.groups
     }
@@ -130,16 +145,17 @@ impl Detector {
 
     /// [`Self::check`], with a second opinion if the reranker has one.
     pub async fn check_with(&self, reranker: &impl Reranker, draft: &Draft) -> Result<CheckResult> {
-        let Model { encoder, ranker, topics } = &self.model;
+        let Model { encoder, ranker, topics, .. } = &self.model;
         let query = self.query(draft).await?;
-        let candidates = self.shortlist(&query);
+        let Shortlist { candidates, components } = self.shortlist(&query);
+        let components = ranker.rank_components(&components);
         let topic = self.topic(&query, &candidates);
 
         let screened = ranker.screen(candidates).attend(encoder, &query.text.title, &self.index).await?;
         let (mut scores, titles) = (ranker.refined(&screened), screened.titles(&self.index));
         let reranked = reranker.rerank(&query.text.title, &titles, &mut scores).await?;
         let Ranking { matches, shown, warn } =
-            screened.conclude(scores, reranked.unwrap_or(ranker.thresholds), query.has_body());
+            screened.conclude(&scores, reranked.unwrap_or(ranker.thresholds));
 
         let matched = |(place, (closest, probability))| {
             let evidence = if place < shown { screened.evidence(closest) } else { &[] };
@@ -152,6 +168,11 @@ impl Detector {
             warn,
             topic,
             topic_name: topic.map(|number| topics[number].name(number)),
+            component: components
+                .first()
+                .filter(|it| it.probability >= ranker.thresholds.component)
+                .map(|it| it.name.clone()),
+            components,
             complete: self.missing.is_empty(),
             second_opinion: reranked.is_some(),
         })
@@ -162,9 +183,10 @@ impl Detector {
         self.model.encoder.query(&self.index.respell(draft.clone())).await
     }
 
-    /// The second step: the duplicate groups that are worth ranking. Training learns from these.
-    pub fn shortlist(&self, query: &Query) -> Vec<Candidate> {
-        rank::shortlist(&self.index, &self.groups, query)
+    /// The second step: the duplicate groups and the components that are worth ranking. Training learns
+    /// from these.
+    pub fn shortlist(&self, query: &Query) -> Shortlist {
+        Shortlist::new(&self.index, &self.ledger, &self.groups, query)
     }
 
     /// The topic that the draft will be filed under, unless its text is foreign to the tracker. The
@@ -190,7 +212,7 @@ impl Detector {
             id: id.clone(),
             title: title.clone(),
             url: url.clone(),
-            status: self.ledger.statuses[position],
+            status: self.ledger.states[position].status,
             created: *created,
             reports: self.groups.members(&position).len(),
         }

@@ -32,13 +32,16 @@ impl Detector {
 
     /// Whether a title of the topic has the word, in this spelling.
     pub fn is_in_titles(&self, word: &str, topic: u8) -> bool {
-        let mut entries = self.index.entries_with(Term::word(word));
+        let mut entries = self.index.positions_with(Term::word(word)).map(|at| self.index.entry(at));
         entries.any(|it| it.topic == Some(topic) && content_words(&it.title).iter().any(|it| it == word))
     }
 
     /// The tokens that are a word of an outdated entry, and of no report that is left.
     fn orphaned_tokens(&self, outdated: &[Entry]) -> Result<FxHashSet<u32>> {
-        let terms = outdated.iter().flat_map(|entry| entry.terms.words()).map(|it| it.term());
+        let terms = outdated
+            .iter()
+            .flat_map(|entry| entry.terms.words().chain(entry.comment_terms.words()))
+            .map(|it| it.term());
         let lost: FxHashSet<Term> = terms.filter(|&term| self.index.frequency(term) == 0).collect();
         if lost.is_empty() {
             return Ok(FxHashSet::default());

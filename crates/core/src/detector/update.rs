@@ -1,19 +1,19 @@
 //! Takes in new, changed and removed reports. The store saves the outcome, and a replay checks against it.
 
-use dejabug_report::{Draft, Part, Report, Status, id_hash};
+use dejabug_report::{Draft, Part, Report, id_hash};
 use rustc_hash::FxHashSet;
 
 use super::Detector;
 use crate::index::{Entry, Index};
-use crate::{Groups, Result, topics};
+use crate::ledger::{State, StateChange};
+use crate::{Result, topics};
 
 /// What a report changes, worked out and not yet applied.
 pub struct Change {
     id: u64,
-    /// None if the index already has what the report says.
-    entry: Option<Entry>,
-    /// Like the links, None where the report does not tell.
-    status: Option<Status>,
+    entry: Entry,
+    state: StateChange,
+    /// None where the report does not tell.
     links: Option<Vec<u64>>,
 }
 
@@ -22,7 +22,7 @@ pub struct Change {
 pub struct Applied {
     /// How many reports are new.
     pub added: usize,
-    /// How many have another text, date or address.
+    /// How many have another text, date or address, or more words from comments.
     pub edited: usize,
     /// How many have another state or other links.
     pub triaged: usize,
@@ -52,10 +52,11 @@ impl Detector {
             }
         };
         entry.locate(report, old);
+        entry.read_comments(report, old, &encoder.template);
         Ok(Change {
             id: id_hash(&report.id),
-            entry: (old != Some(&entry)).then_some(entry),
-            status: report.status,
+            entry,
+            state: StateChange::new(report, &self.model.filing),
             links: report.knows_links().then(|| report.duplicate_of.iter().map(|id| id_hash(id)).collect()),
         })
     }
@@ -66,38 +67,39 @@ impl Detector {
         let mut applied = Applied::default();
         let (mut is_in_order, mut are_groups_outdated) = (true, false);
         let mut triage = Vec::with_capacity(changes.len());
-        for Change { id, entry, status, links } in changes {
+        for Change { id, entry, state, links } in changes {
             let known = self.position_of_hash(id);
             let at = known.unwrap_or(self.index.positions().end);
-            match (known, entry) {
-                (Some(_), None) => {}
-                (Some(_), Some(entry)) => {
+            match known {
+                Some(_) if entry == *self.index.entry(at) => {}
+                Some(_) => {
                     is_in_order &= entry.created == self.index.entry(at).created;
                     applied.outdated.push(self.index.replace(at, entry));
                     applied.edited += 1;
                 }
-                (None, Some(entry)) => {
+                None => {
                     is_in_order &= entry.created.is_none() || entry.created >= self.index.newest();
                     self.index.push(entry);
-                    self.ledger.statuses.push(None);
+                    self.ledger.states.push(State::default());
                     self.positions.get_mut().into_iter().for_each(|it| _ = it.insert(id, at));
                     applied.added += 1;
                 }
-                (None, None) => continue,
             }
-            triage.push((at, known.is_some(), status, links));
+            triage.push((at, known.is_some(), state, links));
         }
 
         // Links come second, since one may lead to a report that has only just been added.
-        let mut ledger = std::mem::take(&mut self.ledger);
+        let (mut ledger, mut is_refiled) = (std::mem::take(&mut self.ledger), false);
         if applied.added > 0 {
             are_groups_outdated |= ledger.resolve_links(|id| self.position_of_hash(id));
         }
-        for (at, is_known, status, links) in triage {
+        for (at, is_known, state, links) in triage {
             let is_relinked =
                 links.is_some_and(|ids| ledger.set_links(at, &ids, |id| self.position_of_hash(id)));
-            let is_restated =
-                status.is_some() && std::mem::replace(&mut ledger.statuses[at], status) != status;
+            let old = ledger.states[at];
+            ledger.set_state(at, state);
+            let is_restated = ledger.states[at].status != old.status;
+            is_refiled |= old.component.is_some_and(|it| Some(it) != ledger.states[at].component);
             applied.triaged += usize::from(is_known && (is_relinked || is_restated));
             are_groups_outdated |= is_relinked || (is_restated && self.groups.members(&at).len() > 1);
         }
@@ -109,9 +111,10 @@ impl Detector {
             applied.outdated.extend(self.rebuild(&removed));
             are_groups_outdated = true;
         }
-        if are_groups_outdated {
-            self.groups = Groups::new(&self.ledger).into();
+        if is_refiled || !removed.is_empty() {
+            self.ledger.prune_components();
         }
+        self.regroup(are_groups_outdated);
         applied
     }
 

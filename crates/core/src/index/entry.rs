@@ -1,12 +1,12 @@
-use dejabug_report::Report;
+use dejabug_report::{Part, Report};
 use jiff::Timestamp;
 
 use super::{PackedVector, dot, mean_direction};
 use crate::encoder::Query;
 use crate::network::WIDTH;
-use crate::text::{Bag, Text, redact_url};
+use crate::text::{Bag, Template, Text, comment_terms, redact_url};
 
-/// What is kept of a report. Of its body that is hashed terms and a vector, never text.
+/// What is kept of a report. Of its body and comments that is hashed terms and a vector, never text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     /// The report's id in its tracker.
@@ -19,6 +19,8 @@ pub struct Entry {
     pub created: Option<Timestamp>,
     /// The terms of its title and body.
     pub terms: Bag,
+    /// Some of the words that only its comments have.
+    pub comment_terms: Bag,
     /// The number of its topic.
     pub topic: Option<u8>,
     /// The vector of its title.
@@ -28,7 +30,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The entry of a report that was encoded as `query`. It has no topic yet.
+    /// The entry of a report that was encoded as `query`. It has no topic and no comments yet.
     pub fn new(report: &Report, query: &Query) -> Self {
         let mut entry = Self {
             id: report.id.clone(),
@@ -36,6 +38,7 @@ impl Entry {
             url: None,
             created: None,
             topic: None,
+            comment_terms: Bag::default(),
             terms: query.own_terms().into_owned(),
             title_vector: PackedVector::new(&query.title_vector),
             whole_vector: query.has_body().then(|| PackedVector::new(&query.whole_vector)),
@@ -54,6 +57,17 @@ impl Entry {
         let to_the_second = |time: Timestamp| Timestamp::from_second(time.as_second()).unwrap_or(time);
         self.url = report.url.as_deref().map(redact_url).or_else(|| old?.url.clone());
         self.created = report.created.map(to_the_second).or_else(|| old?.created);
+    }
+
+    /// Takes the words of the report's comments, or where those are unknown keeps what its `old` entry has.
+    pub fn read_comments(&mut self, report: &Report, old: Option<&Self>, template: &Template) {
+        self.comment_terms = match old.filter(|_| !report.knows(Part::Comments)) {
+            Some(old) => {
+                let words = old.comment_terms.iter().map(|it| it.term());
+                Bag::of_comments(words.filter(|&term| self.terms.find(term).is_none()))
+            }
+            None => comment_terms(&report.comments, &self.terms, template),
+        };
     }
 
     /// Whether it is of this title, and if that is known of this body.

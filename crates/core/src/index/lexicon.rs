@@ -1,5 +1,7 @@
 use rustc_hash::FxHashMap;
 
+use crate::text::Text;
+
 /// Letters from which a word is completed. Fewer could begin almost anything.
 const SHORTEST_PREFIX: usize = 3;
 /// Letters from which a typo is mended. A shorter word is one edit away from too many others.
@@ -13,7 +15,7 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     pub fn add(&mut self, title: &str) {
-        for word in words(&title.to_lowercase()) {
+        for word in words(&Text::folded(title)) {
             let counts = self.by_first_letter.entry(first_letter(word)).or_default();
             match counts.get_mut(word) {
                 Some(count) => *count += 1,
@@ -23,7 +25,7 @@ impl Lexicon {
     }
 
     pub fn remove(&mut self, title: &str) {
-        for word in words(&title.to_lowercase()) {
+        for word in words(&Text::folded(title)) {
             let count = self.by_first_letter.get_mut(&first_letter(word)).and_then(|it| it.get_mut(word));
             count.into_iter().for_each(|count| *count -= 1);
         }

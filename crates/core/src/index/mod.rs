@@ -12,7 +12,7 @@ use dejabug_report::{Draft, prefix};
 use jiff::Timestamp;
 
 use crate::encoder::Query;
-use crate::text::{Bag, TITLE_LIMIT, Term};
+use crate::text::{Bag, TITLE_LIMIT, Term, Text};
 pub use entry::Entry;
 use lexicon::Lexicon;
 use postings::Postings;
@@ -24,6 +24,8 @@ pub use vector::{PackedVector, QueryVector, dot, mean_direction};
 pub struct Scores {
     /// BM25F over words, from 0 to 1.
     pub words: Vec<f32>,
+    /// The same over the words of the draft's title alone.
+    pub title_words: Vec<f32>,
     /// BM25F over word pairs, from 0 to 1.
     pub pairs: Vec<f32>,
     /// The cosine of the titles' vectors.
@@ -74,9 +76,9 @@ impl Index {
         self.entries.iter()
     }
 
-    /// The reports that have `term`.
-    pub(crate) fn entries_with(&self, term: Term) -> impl Iterator<Item = &Entry> {
-        self.postings.positions(term).map(|at| self.entry(at))
+    /// The positions of the reports that have `term`, in no order.
+    pub(crate) fn positions_with(&self, term: Term) -> impl Iterator<Item = usize> {
+        self.postings.positions(term)
     }
 
     pub(crate) fn into_entries(self) -> Vec<Entry> {
@@ -86,7 +88,7 @@ impl Index {
     /// Puts another entry in the place of the one at `position`, and returns that.
     pub(crate) fn replace(&mut self, position: usize, entry: Entry) -> Entry {
         let at = position - self.first;
-        self.postings.remove(position, &self.entries[at].terms);
+        self.postings.remove(position, &self.entries[at].terms, &self.entries[at].comment_terms);
         self.lexicon.remove(&self.entries[at].title);
         self.bodies -= usize::from(self.entries[at].whole_vector.is_some());
         self.note(position, &entry);
@@ -114,7 +116,7 @@ impl Index {
     }
 
     fn note(&mut self, position: usize, entry: &Entry) {
-        self.postings.add(position, &entry.terms);
+        self.postings.add(position, &entry.terms, &entry.comment_terms);
         self.lexicon.add(&entry.title);
         self.bodies += usize::from(entry.whole_vector.is_some());
         self.newest = self.newest.max(entry.created);
@@ -153,7 +155,7 @@ impl Index {
         let mend = |chunk: &str| {
             let word = chunk.trim_end();
             let is_unknown = self.unknown_share(&Bag::of_title(word)) > 0.0;
-            let word = (is_unknown && word.chars().all(char::is_alphabetic)).then(|| word.to_lowercase())?;
+            let word = (is_unknown && word.chars().all(char::is_alphabetic)).then(|| Text::folded(word))?;
             let completion = self.lexicon.completion(&word).filter(|_| !chunk.ends_with(char::is_whitespace));
             completion.or_else(|| self.lexicon.correction(&word)).map(|word| format!("{word} "))
         };
@@ -162,9 +164,9 @@ impl Index {
         Draft { title, ..draft }
     }
 
-    /// BM25F of every report over words, and over word pairs.
-    pub fn word_scores(&self, terms: &Bag) -> [Vec<f32>; 2] {
-        [false, true].map(|pairs| self.postings.bm25f(terms, pairs, self.first))
+    /// BM25F of every report over words, and over word pairs. The terms of the body count by `body_weight`.
+    pub fn word_scores(&self, terms: &Bag, body_weight: f32) -> [Vec<f32>; 2] {
+        [false, true].map(|pairs| self.postings.bm25f(terms, body_weight, pairs, self.first))
     }
 
     /// All scores of every report.
@@ -177,13 +179,18 @@ impl Index {
             }
             cosines
         };
-        let [words, pairs] = self.word_scores(&query.terms);
+        let [words, pairs] = self.word_scores(&query.terms, query.body_weight);
+        let title_words = if query.has_body() {
+            self.postings.bm25f(&query.terms, 0.0, false, self.first)
+        } else {
+            words.clone()
+        };
         let title_vector = scan(&query.title_vector, &self.title_vectors);
         let whole_vector = if query.has_body() || self.bodies > 0 {
             scan(&query.whole_vector, &self.whole_vectors)
         } else {
             title_vector.clone()
         };
-        Scores { words, pairs, title_vector, whole_vector }
+        Scores { words, title_words, pairs, title_vector, whole_vector }
     }
 }

@@ -5,12 +5,15 @@ use crate::text::{Bag, Term};
 
 /// A word in a title counts as this many in a body.
 const TITLE_WEIGHT: f32 = 3.0;
+/// One that only comments have counts as this many.
+const COMMENT_WEIGHT: f32 = 0.6;
 /// BM25's `k1`: the weighted count at which a term has half its full score.
 const SATURATION: f32 = 2.0;
 /// BM25's `b` for titles and bodies: how far a count is scaled by its field's length.
 const LENGTH_EFFECT: [f32; 2] = [0.5, 0.85];
 
-/// A report's position in the upper 24 bits, then the term's counts in its title and its body.
+/// A report's position in the upper 24 bits, then the term's counts in its title and its body. Both
+/// are zero if only its comments have the term.
 #[derive(Clone, Copy, Debug)]
 struct Posting(u32);
 
@@ -26,10 +29,11 @@ pub(super) struct Postings {
 }
 
 impl Postings {
-    pub fn add(&mut self, position: usize, terms: &Bag) {
-        for it in terms.iter() {
-            let posting = (position as u32) << 8 | u32::from(it.title() << 4 | it.body());
-            self.lists[usize::from(it.term().is_pair())].entry(it.term()).or_default().push(Posting(posting));
+    pub fn add(&mut self, position: usize, terms: &Bag, comment_terms: &Bag) {
+        let own = terms.iter().map(|it| (it.term(), it.title() << 4 | it.body()));
+        for (term, counts) in own.chain(comment_terms.iter().map(|it| (it.term(), 0))) {
+            let posting = Posting((position as u32) << 8 | u32::from(counts));
+            self.lists[usize::from(term.is_pair())].entry(term).or_default().push(posting);
         }
         let lengths = terms.lengths();
         self.lengths.resize(self.lengths.len().max(position + 1), [0.0; 2]);
@@ -38,8 +42,8 @@ impl Postings {
         self.reports += 1;
     }
 
-    pub fn remove(&mut self, position: usize, terms: &Bag) {
-        for it in terms.iter() {
+    pub fn remove(&mut self, position: usize, terms: &Bag, comment_terms: &Bag) {
+        for it in terms.iter().chain(comment_terms.iter()) {
             if let Some(list) = self.lists[usize::from(it.term().is_pair())].get_mut(&it.term()) {
                 list.retain(|posting| posting.0 as usize >> 8 != position);
             }
@@ -73,12 +77,14 @@ impl Postings {
     }
 
     /// The score of each report from position `first`, over either the query's word pairs or its
-    /// words. A report with all of them, many times over, would score one.
-    pub fn bm25f(&self, query: &Bag, pairs: bool, first: usize) -> Vec<f32> {
-        let terms = query.iter().filter(|it| it.term().is_pair() == pairs);
+    /// words, of which those of its body count by `body_weight`. A report with all of them, many times
+    /// over, would score one.
+    pub fn bm25f(&self, query: &Bag, body_weight: f32, pairs: bool, first: usize) -> Vec<f32> {
+        let terms =
+            query.iter().filter(|it| it.term().is_pair() == pairs && (it.title() > 0 || body_weight > 0.0));
         let weights: Vec<(Term, f32)> = (terms.clone().zip(self.idfs(terms.map(|it| it.term()))))
             .map(|(it, idf)| {
-                let count = TITLE_WEIGHT * f32::from(it.title()) + f32::from(it.body());
+                let count = TITLE_WEIGHT * f32::from(it.title()) + body_weight * f32::from(it.body());
                 (it.term(), count / (SATURATION + count) * idf)
             })
             .collect();
@@ -96,6 +102,7 @@ impl Postings {
                     |field: usize| 1.0 - LENGTH_EFFECT[field] + slopes[field] * self.lengths[position][field];
                 // Each count over its field's scale, on a common denominator, for one division in all.
                 let count = TITLE_WEIGHT * in_title as f32 * scale(1) + in_body as f32 * scale(0);
+                let count = if count > 0.0 { count } else { COMMENT_WEIGHT * scale(0) * scale(1) };
                 scores[position - first] += share * count / (SATURATION * scale(0) * scale(1) + count);
             }
         }
@@ -112,9 +119,9 @@ mod tests {
         let bag = |title: &str, body: &str| Bag::of(&Text { title: title.into(), body: body.into() });
         let mut postings = Postings::default();
         for (position, (title, body)) in reports.iter().enumerate() {
-            postings.add(position, &bag(title, body));
+            postings.add(position, &bag(title, body), &Bag::default());
         }
-        postings.bm25f(&bag(query, ""), false, 0)
+        postings.bm25f(&bag(query, ""), 1.0, false, 0)
     }
 
     #[test]

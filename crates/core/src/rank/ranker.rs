@@ -1,4 +1,7 @@
-use super::{Candidate, Features, MOST_SHOWN, Perceptron, Ranking, Thresholds};
+use dejabug_report::Component;
+
+use super::ranking::probabilities;
+use super::{Candidate, ComponentCandidate, Features, MOST_SHOWN, Perceptron, Ranking, Thresholds};
 use crate::encoder::{Attention, Encoder};
 use crate::index::Index;
 use crate::network::weights;
@@ -7,11 +10,11 @@ use crate::{Error, Result};
 /// The network attends to as many of the best candidates as can be shown. Each costs a pass through the GRU.
 const ATTENDED: usize = MOST_SHOWN;
 
-/// How far [`temper`] goes. A ranker is surer of new reports than it has a right to be, since they
-/// differ from those that it was fitted on.
-const CAUTION: f32 = 0.12;
-/// About one draft in eight is a duplicate.
-const USUAL_LOG_ODDS: f32 = -2.0;
+/// Components in a result.
+const COMPONENTS: usize = 3;
+
+/// Made by `scripts/fit-default-ranker`. A page never asks for it, so the wasm is built without.
+const DEFAULT: &[u8] = include_bytes!("default.bin");
 
 /// The names of the values that describe an attended candidate: its first score and its [`Attention`].
 const ATTENTION_FEATURES: [&str; 5] = [
@@ -64,9 +67,8 @@ impl Screened {
     }
 
     /// Decides what to show, from the candidates' final scores.
-    pub fn conclude(&self, mut scores: Vec<f32>, thresholds: Thresholds, has_body: bool) -> Ranking {
-        temper(&mut scores);
-        Ranking::new(&self.candidates, &scores, if has_body { thresholds.whole } else { thresholds.title })
+    pub fn conclude(&self, scores: &[f32], thresholds: Thresholds) -> Ranking {
+        Ranking::new(&self.candidates, scores, thresholds)
     }
 }
 
@@ -80,7 +82,9 @@ pub struct Ranker {
     pub screen: Perceptron,
     /// Corrects the best few scores from the network's [`Attention`].
     pub refine: Perceptron,
-    /// Where probabilities become a list and a warning.
+    /// Scores the components.
+    pub components: Perceptron,
+    /// Where probabilities become a list, a warning and a filled field.
     pub thresholds: Thresholds,
 }
 
@@ -95,18 +99,25 @@ impl Ranker {
         Self {
             screen: Perceptron::new(Features::COUNT, Self::COMMITTEE * Self::SCREEN_WIDTH),
             refine: Perceptron::new(ATTENTION_FEATURES.len(), 8),
+            components: Perceptron::new(ComponentCandidate::FEATURES, 16),
             thresholds,
         }
     }
 
-    /// The names of the screen's inputs, and then of the refinement's.
+    /// The ranker that was fitted on public trackers, from which each tracker's starts.
+    pub fn default_weights() -> Result<Self> {
+        Self::from_bytes(DEFAULT, Thresholds::default())
+    }
+
+    /// The names of the screen's inputs, then of the refinement's, and then of the components'.
     pub fn feature_names() -> Vec<String> {
-        Features::names().chain(ATTENTION_FEATURES.map(str::to_owned)).collect()
+        let others = ATTENTION_FEATURES.into_iter().chain(ComponentCandidate::feature_names());
+        Features::names().chain(others.map(str::to_owned)).collect()
     }
 
     /// The names of its features and its weights, without the thresholds.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let weights = weights::save((self.screen.clone(), self.refine.clone()))?;
+        let weights = weights::save((self.screen.clone(), self.refine.clone(), self.components.clone()))?;
         Ok(postcard::to_stdvec(&(Self::feature_names(), weights)).expect("both lists have a known length"))
     }
 
@@ -114,19 +125,15 @@ impl Ranker {
     pub fn from_bytes(bytes: &[u8], thresholds: Thresholds) -> Result<Self> {
         let (names, weights): (Vec<&str>, &[u8]) =
             postcard::from_bytes(bytes).map_err(|cause| Error::damaged("the ranker", cause))?;
-        Self::from_weights(&names, weights, thresholds)
-    }
-
-    /// From a Burnpack of weights that were fitted on the features with these names.
-    pub fn from_weights(names: &[&str], weights: &[u8], thresholds: Thresholds) -> Result<Self> {
         let ours = Self::feature_names();
         let ours: Vec<&str> = ours.iter().map(String::as_str).collect();
         if let Some(at) = (0..names.len().max(ours.len())).find(|&at| names.get(at) != ours.get(at)) {
             return Err(Error::OtherFeatures(names.get(at).unwrap_or_else(|| &ours[at]).to_string()));
         }
         let blank = Self::blank(thresholds);
-        let (screen, refine) = weights::load((blank.screen, blank.refine), weights)?;
-        Ok(Self { screen, refine, thresholds })
+        let (screen, refine, components) =
+            weights::load((blank.screen, blank.refine, blank.components), weights)?;
+        Ok(Self { screen, refine, components, thresholds })
     }
 
     /// Gives the candidates their first scores.
@@ -144,13 +151,17 @@ impl Ranker {
         self.refine.correct(&mut scores, screened.attention_features());
         scores
     }
-}
 
-/// Draws the odds that the draft is a duplicate at all towards the usual ones, keeping the order.
-fn temper(scores: &mut [f32]) {
-    let Some(highest) = scores.iter().copied().reduce(f32::max) else { return };
-    let log_odds = highest + scores.iter().map(|score| (score - highest).exp()).sum::<f32>().ln();
-    scores.iter_mut().for_each(|score| *score -= CAUTION * (log_odds - USUAL_LOG_ODDS));
+    /// The likeliest components, best first.
+    pub fn rank_components(&self, candidates: &[ComponentCandidate]) -> Vec<Component> {
+        let chances = probabilities(&self.components.score(candidates.iter().map(|it| it.features)));
+        let component =
+            |(it, probability): (&ComponentCandidate, _)| Component { name: it.name.clone(), probability };
+        let mut ranked = Vec::from_iter(candidates.iter().zip(chances).map(component));
+        ranked.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+        ranked.truncate(COMPONENTS);
+        ranked
+    }
 }
 
 #[cfg(test)]
@@ -159,7 +170,8 @@ mod tests {
 
     #[test]
     fn weights_for_other_features_are_refused_by_name() {
-        let error = Ranker::from_weights(&["words.soundex"], &[], Thresholds::default()).unwrap_err();
+        let stored = postcard::to_stdvec(&(vec!["words.soundex"], Vec::<u8>::new())).unwrap();
+        let error = Ranker::from_bytes(&stored, Thresholds::default()).unwrap_err();
         assert!(error.to_string().contains("words.soundex"), "{error}");
     }
 }

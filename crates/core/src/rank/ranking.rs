@@ -9,32 +9,27 @@ pub const MOST_SHOWN: usize = 5;
 /// A warning is right if the original is among this many matches.
 pub const WARNING_ROWS: usize = 3;
 
-/// A match with less than this share of the first one's chance would only clutter the list.
-const FAINTEST_ROW: f32 = 0.02;
+/// The share of [`Thresholds::row`] that the first row needs, since without it the reporter gets an all-clear.
+pub const FIRST_ROW_SHARE: f32 = 0.5;
 
-/// Where probabilities become a quiet list, and where a warning.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cutoffs {
-    /// The least chance, of the first [`MOST_SHOWN`] matches together, at which they are listed.
-    pub show: f32,
-    /// The least chance, of the first [`WARNING_ROWS`] together, that is warned of.
-    pub warn: f32,
-}
+/// By this factor a bound clears its threshold, so that no rounding undoes it.
+const MARGIN: f32 = 1.1;
 
-/// The cutoffs for each kind of draft. A title alone never gives as much certainty.
+/// The probabilities from which something is done. They hold for a draft at any stage.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Thresholds {
-    /// For a draft without a body.
-    pub title: Cutoffs,
-    /// For a draft with one.
-    pub whole: Cutoffs,
+    /// A match is shown.
+    pub row: f32,
+    /// The first match is warned of.
+    pub warn: f32,
+    /// The likeliest component is filled in.
+    pub component: f32,
 }
 
 impl Default for Thresholds {
-    /// Those of a tracker that has too few links to give a reason for others.
+    /// Those of a tracker whose history is too short to give a reason for others.
     fn default() -> Self {
-        let usual = Cutoffs { show: 0.02, warn: 1.0 / 3.0 };
-        Self { title: usual, whole: usual }
+        Self { row: 0.015, warn: 0.25, component: 0.6 }
     }
 }
 
@@ -45,45 +40,72 @@ pub struct Ranking {
     pub matches: Vec<(usize, f32)>,
     /// How many of them are worth a reporter's time.
     pub shown: usize,
-    /// Whether the original is likely among the first three.
+    /// Whether the first is likely enough to warn of.
     pub warn: bool,
 }
 
 impl Ranking {
-    /// From the candidates and their final scores.
-    pub fn new(candidates: &[Candidate], scores: &[f32], cutoffs: Cutoffs) -> Self {
-        // A copy comes first, but claims no more than the best score: a title can repeat by chance.
-        let mut scores = scores.to_vec();
-        let copies = (0..candidates.len()).filter(|&at| candidates[at].is_copy);
-        let copy = copies.max_by(|&a, &b| scores[a].total_cmp(&scores[b]));
-        if let Some(copy) = copy {
-            scores[copy] = scores.iter().copied().fold(f32::MIN, f32::max);
-        }
-        let mut ranked: Vec<(&Candidate, f32)> = candidates.iter().zip(probabilities(&scores)).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.is_copy.cmp(&a.0.is_copy)));
-        ranked.truncate(MATCHES);
+    /// From the candidates and their final scores. What is shown follows from the probabilities alone.
+    pub fn new(candidates: &[Candidate], scores: &[f32], thresholds: Thresholds) -> Self {
+        let mut ranked: Vec<(&Candidate, f32)> = candidates.iter().zip(probabilities(scores)).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        bound_unrelated(&mut ranked, thresholds);
+        bound_copies(&mut ranked, thresholds);
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
 
-        let mut ranking = Self {
-            matches: ranked.iter().map(|(it, chance)| (it.closest, *chance)).collect(),
-            ..Self::default()
-        };
-        let is_grounded = ranked.iter().take(MOST_SHOWN).any(|(it, _)| it.is_related);
-        ranking.warn = copy.is_some() || (is_grounded && ranking.chance(WARNING_ROWS) >= cutoffs.warn);
-        if ranking.warn || (is_grounded && ranking.chance(MOST_SHOWN) >= cutoffs.show) {
-            let faintest = FAINTEST_ROW * ranking.chance(1);
-            ranking.shown = ranking.matches.iter().take(MOST_SHOWN).filter(|it| it.1 >= faintest).count();
+        let matches = Vec::from_iter(ranked.iter().take(MATCHES).map(|(it, chance)| (it.closest, *chance)));
+        let is_shown =
+            |row: &usize| matches[*row].1 >= thresholds.row * if *row == 0 { FIRST_ROW_SHARE } else { 1.0 };
+        Self {
+            shown: (0..matches.len().min(MOST_SHOWN)).filter(is_shown).count(),
+            warn: matches.first().is_some_and(|it| it.1 >= thresholds.warn),
+            matches,
         }
-        ranking
-    }
-
-    /// The chance that the original is among the first `rows` matches.
-    pub fn chance(&self, rows: usize) -> f32 {
-        self.matches.iter().take(rows).map(|&(_, chance)| chance).sum()
     }
 }
 
-/// The chance of each candidate: a softmax in which "the draft is new" takes part with score zero.
-fn probabilities(scores: &[f32]) -> Vec<f32> {
+/// No history has drafts of gibberish or of one word, so the ranker would go by age and size for those.
+/// Unless the draft's text relates it to a leading match, none is likely enough to show.
+fn bound_unrelated(ranked: &mut [(&Candidate, f32)], thresholds: Thresholds) {
+    let Some(&(_, best)) = ranked.first() else { return };
+    if !ranked.iter().take(MOST_SHOWN).any(|(it, _)| it.is_related) {
+        let scale = (FIRST_ROW_SHARE * thresholds.row / MARGIN / best).min(1.0);
+        ranked.iter_mut().for_each(|it| it.1 *= scale);
+    }
+}
+
+/// Triagers leave many copies unlinked, so the ranker learns too low a chance for them. Each is likely
+/// enough to show. One that the draft repeats more than any other is the likeliest match, with the odds
+/// of a warning for each of its reports that has the title.
+fn bound_copies(ranked: &mut [(&Candidate, f32)], thresholds: Thresholds) {
+    let copies = Vec::from_iter((0..ranked.len()).filter(|&at| ranked[at].0.copying.is_some()));
+    let Some(most) = copies.iter().filter_map(|&at| ranked[at].0.copying).max() else { return };
+    let tied = Vec::from_iter(copies.iter().filter(|&&at| ranked[at].0.copying == Some(most)));
+
+    // A title that several groups share is what different bugs are called, such as "NPE in editor".
+    if most.is_whole || tied.len() == 1 {
+        let (at, warn) = (*tied[0], MARGIN * thresholds.warn);
+        let others = ranked.iter().enumerate().filter(|it| it.0 != at);
+        let rival = others.map(|(_, it)| it.1).fold(0.0, f32::max);
+        let odds = (most.titles as f32 * warn / (1.0 - warn)).max(MARGIN * rival / (1.0 - ranked[at].1));
+        raise(ranked, at, 1.0 - 1.0 / (1.0 + odds));
+    }
+    for &at in copies.iter().take(MOST_SHOWN) {
+        raise(ranked, at, MARGIN * thresholds.row);
+    }
+}
+
+/// Raises one chance to `least`, at the cost of all others in proportion.
+fn raise(ranked: &mut [(&Candidate, f32)], at: usize, least: f32) {
+    if ranked[at].1 < least {
+        let scale = (1.0 - least) / (1.0 - ranked[at].1);
+        ranked.iter_mut().for_each(|it| it.1 *= scale);
+        ranked[at].1 = least;
+    }
+}
+
+/// The chance of each candidate: a softmax in which "none of them" takes part with score zero.
+pub(super) fn probabilities(scores: &[f32]) -> Vec<f32> {
     let highest = scores.iter().copied().fold(0.0, f32::max);
     let odds = scores.iter().map(|score| (score - highest).exp());
     let total = odds.clone().sum::<f32>() + (-highest).exp();
@@ -93,17 +115,23 @@ fn probabilities(scores: &[f32]) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rank::Features;
+    use crate::rank::{Copying, Features};
 
     /// The ranking on candidates with these chances, after `change` has been made to each.
-    fn ranking(chances: &[f32], change: fn(&mut Candidate)) -> Ranking {
+    fn ranking(chances: &[f32], change: impl FnMut(&mut Candidate)) -> Ranking {
         let candidate =
-            |closest| Candidate { closest, features: Features([0.0; _]), is_copy: false, is_related: true };
+            |closest| Candidate { closest, features: Features([0.0; _]), copying: None, is_related: true };
         let mut candidates: Vec<Candidate> = (0..chances.len()).map(candidate).collect();
         candidates.iter_mut().for_each(change);
         let new = 1.0 - chances.iter().sum::<f32>();
         let scores: Vec<f32> = chances.iter().map(|chance| (chance / new).ln()).collect();
-        Ranking::new(&candidates, &scores, Cutoffs { show: 0.05, warn: 0.3 })
+        Ranking::new(&candidates, &scores, Thresholds { row: 0.03, warn: 0.2, component: 1.0 })
+    }
+
+    /// With so many of each group's reports under the draft's title.
+    fn with_titles(chances: &[f32], titles: &[usize]) -> Ranking {
+        let copying = |titles| (titles > 0).then_some(Copying { is_whole: false, titles });
+        ranking(chances, |it| it.copying = copying(titles[it.closest]))
     }
 
     #[test]
@@ -117,25 +145,35 @@ mod tests {
     }
 
     #[test]
-    fn the_levels_are_silence_a_list_and_a_warning() {
+    fn each_row_is_shown_on_its_own_merit() {
         let level = |chances: &[f32]| {
             let ranking = ranking(chances, |_| {});
             (ranking.shown, ranking.warn)
         };
-        assert_eq!(level(&[0.02, 0.01]), (0, false));
-        assert_eq!(level(&[0.04; 7]), (5, false));
-        assert_eq!(level(&[0.1, 0.001, 0.25]), (2, true));
+        assert_eq!(level(&[0.01; 7]), (0, false));
+        assert_eq!(level(&[0.02; 7]), (1, false));
+        assert_eq!(level(&[0.1; 7]), (5, false));
+        assert_eq!(level(&[0.04, 0.02, 0.9]), (2, true));
     }
 
     #[test]
-    fn a_copy_comes_first_and_warns_whatever_its_score() {
-        let ranking = ranking(&[0.1, 0.001], |it| it.is_copy = it.closest == 1);
-        assert!(ranking.warn && ranking.matches[0].0 == 1 && ranking.chance(1) <= 0.1);
+    fn a_copy_comes_first_with_a_probability_that_warns() {
+        for rival in [0.01, 0.5, 0.99] {
+            let Ranking { matches, warn, .. } = with_titles(&[rival, 0.001], &[0, 1]);
+            assert!(warn && matches[0].0 == 1 && matches[0].1 >= 0.2 && matches[0].1 + matches[1].1 <= 1.0);
+        }
+        assert!(with_titles(&[0.01], &[500]).matches[0].1 > 0.99);
     }
 
     #[test]
-    fn age_and_popularity_alone_show_nothing() {
+    fn a_title_of_several_bugs_is_shown_without_a_warning() {
+        let ranking = with_titles(&[0.001, 0.001, 0.002], &[1, 1, 0]);
+        assert_eq!((ranking.shown, ranking.warn), (2, false));
+    }
+
+    #[test]
+    fn age_and_popularity_alone_make_nothing_likely() {
         let ranking = ranking(&[0.6], |it| it.is_related = false);
-        assert_eq!((ranking.matches.len(), ranking.shown, ranking.warn), (1, 0, false));
+        assert!(ranking.matches[0].1 < 0.015 && ranking.shown == 0 && !ranking.warn);
     }
 }

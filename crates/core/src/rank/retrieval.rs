@@ -1,6 +1,9 @@
+use jiff::{SignedDuration, Timestamp};
+
 use crate::Groups;
 use crate::encoder::Query;
 use crate::index::{Index, Scores};
+use crate::ledger::{Hour, Ledger, State};
 
 /// The reports that are kept in view by their similarity, and by their priority. A group may have dozens.
 const IN_VIEW: usize = 200;
@@ -9,27 +12,40 @@ const WORDS_WEIGHT: f32 = 0.5;
 /// ...and the weight of the vectors' cosines beside it.
 const VECTORS_WEIGHT: f32 = 0.6;
 /// What a report loses in priority as its age grows by a factor of e...
-const AGE_PENALTY: f32 = 0.05;
-/// ...and what it gains as its group does.
+const AGE_PENALTY: f32 = 0.06;
+/// ...what it gains as its group does...
 const SIZE_BONUS: f32 = 0.08;
+/// ...and what it gains while it is open.
+const OPEN_BONUS: f32 = 0.17;
+/// The hours after which a resolved report has half of that. A fix takes weeks to reach every reporter.
+const RESOLVED_HALF_LIFE: f32 = 14.0 * 24.0;
+/// The most time that is taken to have passed since the tracker's last event. Any more is likelier the
+/// bundle's age than a lull, and an old bundle should rank as a fresh one does.
+const LONGEST_LULL: SignedDuration = SignedDuration::from_hours(12);
 
 /// One report's part of the [`Scores`].
 #[derive(Clone, Copy)]
 pub(super) struct Score {
     pub words: f32,
+    pub title_words: f32,
     pub pairs: f32,
     pub title_vector: f32,
     pub whole_vector: f32,
 }
 
-/// One look at every report: how like the draft it is, and its priority once its age and its
-/// group's size count too.
+/// One look at every report: how like the draft it is, and its priority once its age, its
+/// state and its group's size count too.
 pub(super) struct Retrieval<'a> {
     pub index: &'a Index,
+    pub ledger: &'a Ledger,
     pub groups: &'a Groups,
     pub query: &'a Query,
+    /// The draft's time, if the reports have any.
+    pub now: Option<Timestamp>,
     /// The positions of the reports that are most like the draft, most similar first.
     pub most_similar: Vec<usize>,
+    /// Of those that are most like its title, if it has a body too. No body can hide them.
+    pub most_like_title: Vec<usize>,
     /// The positions of those with the highest priority.
     pub highest_priority: Vec<usize>,
     /// The position of the newest report in a group. Later ones may only be waiting for their links.
@@ -39,54 +55,58 @@ pub(super) struct Retrieval<'a> {
 }
 
 impl<'a> Retrieval<'a> {
-    pub fn new(index: &'a Index, groups: &'a Groups, query: &'a Query) -> Self {
-        let positions = index.positions();
-        let scores = index.scores(query);
-        let words = || scores.words.iter().zip(&scores.pairs).map(|(words, pairs)| words + 0.3 * pairs);
-        let vectors =
-            scores.whole_vector.iter().zip(&scores.title_vector).map(|(whole, title)| whole + 0.5 * title);
-        // Floats that are not negative are ordered as their bits are, whose maximum is vectorised.
-        let best_words = f32::from_bits(words().map(f32::to_bits).max().unwrap_or(0));
-        let words_weight = WORDS_WEIGHT / best_words.max(1e-6);
-        let similarity: Vec<f32> = words()
-            .zip(vectors)
-            .map(|(words, vectors)| words_weight * words + VECTORS_WEIGHT * vectors)
-            .collect();
+    pub fn new(index: &'a Index, ledger: &'a Ledger, groups: &'a Groups, query: &'a Query) -> Self {
+        let (positions, scores, now) = (index.positions(), index.scores(query), now(index, ledger, query));
+        let similarity = similarity(&scores, &scores.words, &scores.whole_vector);
+        let by_title =
+            query.has_body().then(|| self::similarity(&scores, &scores.title_words, &scores.title_vector));
 
-        let oldest_age = positions.len() as i32 + 10;
-        let mut priority: Vec<f32> = similarity
-            .iter()
-            .enumerate()
-            .map(|(at, it)| it - AGE_PENALTY * rough_ln(oldest_age - at as i32))
+        let (oldest_age, hour) = (positions.len() as i32 + 10, now.map(Hour::from));
+        let state_bonus = |at: usize| OPEN_BONUS * liveness(ledger.states[at].at(hour), hour);
+        let mut priority: Vec<f32> = (0..)
+            .zip(&similarity)
+            .map(|(at, it)| {
+                it - AGE_PENALTY * rough_ln(oldest_age - at as i32) + state_bonus(positions.start + at)
+            })
             .collect();
         let mut triaged = positions.start;
         for members in groups.iter() {
             let present = members.iter().copied().filter(|at| positions.contains(at));
             let size = present.clone().count();
-            let bonus = SIZE_BONUS * rough_ln(size as i32);
+            // A duplicate is as alive as its original.
+            let bonus = SIZE_BONUS * rough_ln(size as i32) + state_bonus(members[0]);
             for at in present.filter(|_| size > 1) {
-                priority[at - positions.start] += bonus;
+                priority[at - positions.start] += bonus - state_bonus(at);
                 triaged = triaged.max(at);
             }
         }
 
         Self {
             most_similar: best_first(&similarity, positions.start),
+            most_like_title: best_first(&by_title.unwrap_or_default(), positions.start),
             highest_priority: best_first(&priority, positions.start),
             triaged,
             index,
+            ledger,
             groups,
             query,
+            now,
             scores,
             similarity,
         }
     }
 
+    /// A report's state at the draft's time.
+    pub fn state(&self, position: usize) -> State {
+        self.ledger.states[position].at(self.now.map(Hour::from))
+    }
+
     pub fn scores(&self, position: usize) -> Score {
-        let (Scores { words, pairs, title_vector, whole_vector }, at) =
+        let (Scores { words, title_words, pairs, title_vector, whole_vector }, at) =
             (&self.scores, position - self.index.positions().start);
         Score {
             words: words[at],
+            title_words: title_words[at],
             pairs: pairs[at],
             title_vector: title_vector[at],
             whole_vector: whole_vector[at],
@@ -110,6 +130,30 @@ impl<'a> Retrieval<'a> {
         let grouped = weighted.clone().map(|(weight, grouped)| weight * f32::from(grouped));
         ratio(grouped.sum(), weighted.map(|(weight, _)| weight).sum())
     }
+}
+
+fn now(index: &Index, ledger: &Ledger, query: &Query) -> Option<Timestamp> {
+    let newest = index.newest()?;
+    let latest = ledger.latest.map_or(newest, |it| it.start().max(newest)).checked_add(LONGEST_LULL).ok()?;
+    // Where dates have no time of day, each draft would look like a second submission.
+    Some(query.created.filter(|&now| now != newest).map_or(latest, |now| now.min(latest)))
+}
+
+/// Of every report, from one of its word scores and one of its cosines, with its pairs and its title's.
+fn similarity(scores: &Scores, words: &[f32], cosines: &[f32]) -> Vec<f32> {
+    let words = || words.iter().zip(&scores.pairs).map(|(words, pairs)| words + 0.3 * pairs);
+    let vectors = cosines.iter().zip(&scores.title_vector).map(|(cosine, title)| cosine + 0.5 * title);
+    // Floats that are not negative are ordered as their bits are, whose maximum is vectorised.
+    let best_words = f32::from_bits(words().map(f32::to_bits).max().unwrap_or(0));
+    let words_weight = WORDS_WEIGHT / best_words.max(1e-6);
+    words().zip(vectors).map(|(words, vectors)| words_weight * words + VECTORS_WEIGHT * vectors).collect()
+}
+
+/// One while a report is open, and fading once it is resolved.
+fn liveness(state: State, now: Option<Hour>) -> f32 {
+    let fading =
+        |(now, resolved): (Hour, Hour)| RESOLVED_HALF_LIFE / (RESOLVED_HALF_LIFE + now.since(resolved));
+    now.zip(state.resolved).map_or(state.is_open().into(), fading)
 }
 
 pub(super) fn ratio(part: f32, whole: f32) -> f32 {

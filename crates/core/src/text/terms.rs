@@ -1,10 +1,11 @@
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Text;
-use super::words::{Word, each_word, stem};
+use super::words::{Word, each_word, stem, unaccented};
 
 /// Distinct words that are kept of one field. It bounds a report's bytes.
 const MOST_WORDS: usize = 160;
@@ -13,8 +14,11 @@ const TITLE_PAIRS: usize = 64;
 /// ...and of a body, where nearly every pair is new to the index and costs it three bytes.
 const BODY_PAIRS: usize = 6;
 
+/// Words that are kept of a report's comments, at about eleven bits each.
+const COMMENT_WORDS: usize = 26;
+
 /// The hash of a stemmed word or of two neighbouring ones. The lowest bit tells which.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Term(pub(crate) u32);
 
 impl Term {
@@ -23,7 +27,7 @@ impl Term {
 
     /// Of a lower-cased word.
     pub(crate) fn word(word: &str) -> Self {
-        Self::stem(&stem(word))
+        Self::stem(&stem(&unaccented(word)))
     }
 
     /// Of a word that is a stem already.
@@ -89,6 +93,14 @@ impl Bag {
         Self::with_title(title, Vec::new(), Term::word)
     }
 
+    /// The first distinct words, each as if a body had it once. Later comments seldom change them, so
+    /// an old segment seldom changes.
+    pub(crate) fn of_comments(words: impl Iterator<Item = Term>) -> Self {
+        let mut seen = FxHashSet::default();
+        let words = words.filter(|&term| seen.insert(term)).take(COMMENT_WORDS);
+        Self::with_title("", words.map(|term| Occurrence::new(term, 0, 1)).collect(), Term::word)
+    }
+
     /// The same body under another title.
     pub fn retitled(&self, title: &str) -> Self {
         let body =
@@ -143,6 +155,13 @@ impl Bag {
     pub fn shares_title_word(&self, other: &Self) -> bool {
         let mut words = self.words().filter(|it| it.title() > 0);
         words.any(|it| other.find(it.term()).is_some_and(|theirs| theirs.title() > 0))
+    }
+}
+
+/// From occurrences that are sorted.
+impl From<Vec<Occurrence>> for Bag {
+    fn from(sorted: Vec<Occurrence>) -> Self {
+        Self(sorted.into())
     }
 }
 

@@ -16,6 +16,10 @@ const STOP_WORDS: [&str; 40] = [
 /// A longer run is a hash or a dump, and its pieces mean nothing.
 const LONGEST_COMPOUND: usize = 80;
 
+/// The letters whose accent is no mark of its own in Unicode.
+const UNDECOMPOSED: [(char, &str); 7] =
+    [('ß', "ss"), ('æ', "ae"), ('œ', "oe"), ('ø', "o"), ('ł', "l"), ('đ', "d"), ('ı', "i")];
+
 /// A lower-cased piece of a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Word<'a> {
@@ -64,6 +68,34 @@ pub fn content_words(text: &str) -> Vec<String> {
         }
     });
     words
+}
+
+/// The lower-cased words of `text` other than stop words, as a person would count them: an identifier is one.
+pub(super) fn spoken_words(text: &str) -> impl Iterator<Item = String> {
+    let pieces = |run| if str::contains(run, is_unspaced) { parts(run) } else { vec![run] };
+    let words = text.split(|c| !in_word(c)).filter(|run| !run.is_empty()).flat_map(pieces);
+    words.flat_map(unspaced_pairs).map(str::to_lowercase).filter(|word| !is_stop_word(word))
+}
+
+/// Without the accents of Latin and Greek letters, which people leave out as they type. In other scripts
+/// a mark makes another letter, as in `й` and `が`.
+pub fn unaccented(lower_case: &str) -> Cow<'_, str> {
+    if lower_case.is_ascii() {
+        return lower_case.into();
+    }
+    let (mut plain, mut takes_accents) = (String::with_capacity(lower_case.len()), false);
+    for c in lower_case.nfd() {
+        if !is_combining_mark(c) {
+            takes_accents = c < '\u{0400}';
+        } else if takes_accents {
+            continue;
+        }
+        match UNDECOMPOSED.iter().find(|it| it.0 == c) {
+            Some((_, letters)) => plain.push_str(letters),
+            None => plain.push(c),
+        }
+    }
+    plain.nfc().collect()
 }
 
 /// The lower-cased runs of letters, which are the words that a tokenizer sees.
@@ -148,6 +180,12 @@ mod tests {
     fn other_scripts_have_words() {
         assert_eq!(spelled("Ошибка входа"), ["ошибка", "входа"]);
         assert_eq!(spelled("无法导出PDF"), ["无法", "法导", "导出", "pdf"]);
+    }
+
+    #[test]
+    fn accents_go_and_other_scripts_keep_their_letters_apart() {
+        assert_eq!(unaccented("réseau größe łącze δίκτυο"), "reseau grosse lacze δικτυο");
+        assert_eq!(unaccented("мой всё が 한글 ที่ हिंदी"), "мой всё が 한글 ที่ हिंदी");
     }
 
     #[test]

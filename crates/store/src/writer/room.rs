@@ -14,7 +14,7 @@ impl Writer {
     /// hashed ids it returns. Only what fits is ever encoded.
     pub(super) fn make_room(&mut self, mentioned: &[Admitted], new: &mut Vec<&Admitted>) -> Vec<u64> {
         let bytes = budget::of(&self.settings);
-        let wanted = |it: &Admitted| budget::cost(&it.report.title, it.report.body.len());
+        let wanted = |it: &Admitted| Claim::from(it.report).cost;
         // An edit is counted as a whole report, which spares a replay a recount at each event.
         self.spent += mentioned.iter().map(wanted).sum::<usize>();
         if self.spent > bytes {
@@ -44,7 +44,7 @@ impl Writer {
             };
             Claim {
                 active: entry.created.max(self.registry.record(entry).and_then(|it| it.updated)),
-                status: ledger.statuses[at],
+                status: ledger.states[at].status,
                 links: ledger.links_of(at).map(hashed).collect(),
                 cost: self.registry.cost(entry),
                 id,

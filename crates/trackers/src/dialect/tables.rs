@@ -1,8 +1,9 @@
 //! What each tracker calls its fields. Names are compared as [`Name`](crate::node::Name) does, and a
 //! space parts one from the next. Of a field's names the first that has a value counts.
 
+use dejabug_report::Markup;
+
 use crate::field::Field::{self, *};
-use crate::markup::Markup;
 
 pub struct Table {
     pub tracker: &'static str,
@@ -10,7 +11,10 @@ pub struct Table {
     pub signs: &'static [&'static str],
     /// The fields whose names differ from those of [`USUAL`].
     pub fields: &'static [(Field, &'static str)],
+    /// What reporters type.
     pub markup: Markup,
+    /// Whether the export has rendered that as HTML.
+    pub is_rendered: bool,
     /// What follows the site's address in that of a report, before its id.
     pub page: &'static str,
     /// Whether reporters choose a link's direction, and so often get it wrong.
@@ -64,9 +68,11 @@ pub const USUAL: Table = Table {
         (PrivateRepository, "private_repository"),
         (Unknown, "unknown"),
         (PrivacyFields, "privacy_fields"),
+        (TypedIn, "typed_in"),
         (Notes, "pulled.reports withheld partial_export"),
     ],
     markup: Markup::Plain,
+    is_rendered: false,
     page: "",
     links_run_either_way: false,
     hides_links: false,
@@ -118,7 +124,7 @@ pub const TABLES: [Table; 10] = [
         for_links: "use `dejabug pull` with GITLAB_TOKEN set, since GitLab names originals only to signed-in callers",
         ..USUAL
     },
-    Table { signs: &["key summary link"], markup: Markup::Html, ..JIRA },
+    Table { signs: &["key summary link"], is_rendered: true, ..JIRA },
     JIRA,
     Table {
         tracker: "Bugzilla",

@@ -102,6 +102,10 @@ impl<'r> Record<'r> {
         Report {
             title: prefix(self.text(Field::Title), TITLE_CHARACTERS).to_owned(),
             body: body.unwrap_or_default(),
+            typed_in: self
+                .word(Field::TypedIn)
+                .and_then(|it| it.parse().ok())
+                .unwrap_or(self.dialect.table.markup),
             url: self.url(&id, options),
             private: self.shows_privacy().then_some(false),
             product: self.word(Field::Product).map(str::to_owned),

@@ -1,14 +1,16 @@
 //! A record's body and comments, as text.
 
-use dejabug_report::prefix;
+use std::borrow::Cow;
+
+use dejabug_report::{SEARCHED_CHARACTERS, prefix, symptoms};
 
 use super::Record;
 use crate::comments::Remark;
 use crate::dates::Date;
 use crate::field::Field;
 use crate::limits::{BODY_CHARACTERS, COMMENT_CHARACTERS, COMMENTS};
-use crate::markup::{Markup, document_text};
 use crate::node::Node;
+use crate::rich_text::{document_text, html_text};
 use crate::syntax::Syntax;
 
 impl<'r> Record<'r> {
@@ -19,11 +21,11 @@ impl<'r> Record<'r> {
         {
             let opening = Remark::new(opening);
             let text = opening.text().filter(|_| opening.is_numbered_first()).unwrap_or_default();
-            return Some(self.plain(text.trim(), None, BODY_CHARACTERS));
+            return Some(cut(&self.plain(text.trim(), None)));
         }
         let values = self.dialect.all(Field::Body, self.node);
         let document = values.iter().copied().find(|it| !it.children.is_empty());
-        (!values.is_empty()).then(|| self.plain(self.text(Field::Body), document, BODY_CHARACTERS))
+        (!values.is_empty()).then(|| cut(&self.plain(self.text(Field::Body), document)))
     }
 
     /// People's public comments, with their times. None if the export lacks them.
@@ -35,12 +37,9 @@ impl<'r> Record<'r> {
         };
         let comment = |(_, remark): (usize, Remark)| {
             let (text, document) = (remark.text()?, remark.text_node().filter(|it| !it.children.is_empty()));
-            let text = self.plain(
-                if self.syntax == Syntax::Csv { text.trim() } else { text },
-                document,
-                COMMENT_CHARACTERS,
-            );
-            (!text.trim().is_empty()).then(|| (remark.created(), text))
+            let text = self.plain(if self.syntax == Syntax::Csv { text.trim() } else { text }, document);
+            (!text.trim().is_empty())
+                .then(|| (remark.created(), prefix(&text, COMMENT_CHARACTERS).to_owned()))
         };
         let kept = remarks.filter(|(at, it)| !is_body(*at, it) && !it.is_automatic());
         (!nodes.is_empty()).then(|| kept.filter_map(comment).take(COMMENTS).collect())
@@ -52,20 +51,30 @@ impl<'r> Record<'r> {
         nodes
     }
 
-    /// Marked-up text, or a document in its place, as plain text of at most so many characters.
-    fn plain(&self, marked: &str, document: Option<&Node>, characters: usize) -> String {
-        let mut text = String::new();
+    /// Marked-up text, or a document in its place, as plain text.
+    fn plain<'t>(&self, marked: &'t str, document: Option<&Node>) -> Cow<'t, str> {
+        let (marked, table) = (prefix(marked, SEARCHED_CHARACTERS), self.dialect.table);
         // Azure DevOps and others put HTML into a table's cells.
         let is_html = self.syntax == Syntax::Csv && ["<div", "<p>"].iter().any(|tag| marked.starts_with(tag));
-        let (marked, markup) = match document {
+        let text = match document {
             Some(document) => {
+                let mut text = String::new();
                 document_text(document, &mut text);
-                (&*text, Markup::Plain)
+                text.into()
             }
-            None if self.is_usual() && is_html => (marked, Markup::Html),
-            None if self.is_usual() => return prefix(marked, characters).to_owned(),
-            None => (marked, self.dialect.table.markup),
+            None if table.is_rendered || (self.is_usual() && is_html) => html_text(marked),
+            None if self.is_usual() => return marked.into(),
+            None => table.markup.to_text(marked),
         };
-        prefix(markup.to_text(prefix(marked, 2 * characters)).trim(), characters).replace("\r\n", "\n")
+        text.trim().replace("\r\n", "\n").into()
     }
+}
+
+/// A body within its limit: its start, and the symptoms of the rest.
+fn cut(body: &str) -> String {
+    if prefix(body, BODY_CHARACTERS) == body {
+        return body.to_owned();
+    }
+    let symptoms: String = symptoms(body).into_iter().flat_map(|line| ["\n", line]).collect();
+    prefix(body, BODY_CHARACTERS - symptoms.chars().count()).to_owned() + &symptoms
 }

@@ -43,7 +43,7 @@ impl TitleSearch {
 }
 
 fn search(detector: &Detector, index: &Index, terms: &Bag, pair_weight: f32) -> Found {
-    let [words, pairs] = index.word_scores(terms);
+    let [words, pairs] = index.word_scores(terms, 1.0);
     let scores: Vec<f32> =
         words.iter().zip(pairs).map(|(words, pairs)| words + pair_weight * pairs).collect();
     let best = best_first(&scores, 0).into_iter().map(|at| (&index.entry(at).id, scores[at]));

@@ -3,7 +3,6 @@
 
 mod baselines;
 mod replay;
-mod timeline;
 
 use std::collections::HashMap;
 
@@ -17,21 +16,24 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::figures::Figures;
+pub use crate::stage::Stage;
+use crate::timeline::Timeline;
 use crate::training::Learnt;
 use crate::{Error, Options, Progress, Random, Result, ranking};
 use replay::{Contender, Replay};
-use timeline::Timeline;
 
 /// The share of the reports, from the oldest, that is trained on.
 const HISTORY_SHARE: f64 = 0.7;
 /// Each with what the names of the features that it lacks begin with.
-const ABLATIONS: [(&str, Option<&str>); 6] = [
+const ABLATIONS: [(&str, Option<&str>); 8] = [
     ("refitted", None),
     ("without words", Some("words.")),
     ("without vectors", Some("vectors.")),
     ("without attention", Some("attention.")),
     ("without time", Some("time.")),
     ("without groups", Some("groups.")),
+    ("without states", Some("state.")),
+    ("without comments", Some("comments.")),
 ];
 
 /// The result of [`evaluate`].
@@ -69,18 +71,6 @@ pub struct Setting {
     pub title_only: bool,
 }
 
-/// How much of a report has been typed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    /// All of it.
-    Full,
-    /// The title, and the first words of the description.
-    Started,
-    /// The title.
-    Title,
-}
-
 /// Replays reports that come oldest first. With `ablate`, it also fits a ranker from nothing without
 /// each kind of feature in turn, and one with all of them to compare with.
 pub fn evaluate(
@@ -97,7 +87,7 @@ pub fn evaluate(
     }
     let history = (0..cut).map(|at| timeline.before(timeline.filed(cut), at)).collect();
     let selection = Selection::of(history)?;
-    let learnt = Learnt::new(&selection.reports, options, progress)?;
+    let learnt = Learnt::new(&selection.reports, selection.filing(), options, progress)?;
     let bundle = learnt.finish(&selection, options, progress)?.bundle;
     let ablated = if ablate { ablations(&learnt, options, progress)? } else { Vec::new() };
     drop(learnt);

@@ -2,19 +2,19 @@
 
 use dejabug_core::Groups;
 use dejabug_core::rank::{Ranker, SecondOpinion};
-use dejabug_report::{Draft, Report, Status};
+use dejabug_report::{Report, Status};
 use dejabug_store::{Bundle, Reading, Writer};
 use jiff::SignedDuration;
 use pollster::block_on;
 
+use super::Setting;
 use super::baselines::{self, TitleSearch};
-use super::timeline::Timeline;
-use super::{Setting, Stage};
 use crate::figures::Outcome;
+use crate::timeline::{Due, STALE_BY, Timeline};
 use crate::{Progress, Result};
 
-/// How late a stale index hears of everything, as with a nightly job.
-const STALE_BY: SignedDuration = SignedDuration::from_hours(24);
+/// Words of the description that a started draft has.
+const STARTED_WORDS: usize = 6;
 
 /// What answers the drafts.
 pub enum Contender<'a> {
@@ -49,9 +49,10 @@ impl Replay<'_> {
         }
         let delay = if settings.iter().any(|it| it.stale) { STALE_BY } else { SignedDuration::ZERO };
         let mut outcomes = vec![Vec::new(); settings.len()];
-        for (at, updates) in self.timeline.updates(self.cut, delay) {
+        for Due { before: at, now, changed } in self.timeline.updates(self.cut, delay) {
             self.progress.advance(1);
-            let export = updates.into();
+            let export =
+                Vec::from_iter(changed.into_iter().map(|other| self.timeline.before(now, other))).into();
             writer.merge(&export, false)?;
             let detector = writer.detector();
             if let Contender::TitleSearch = contender {
@@ -79,7 +80,7 @@ impl Replay<'_> {
                 )
             };
             for (setting, outcomes) in settings.iter().zip(&mut outcomes) {
-                let draft = setting.draft.of(&self.reports[at]);
+                let draft = setting.draft.of(&self.reports[at], STARTED_WORDS);
                 outcomes.push(match contender {
                     Contender::Detector(_, opinion) => {
                         let result = block_on(detector.check_with(*opinion, &draft))?;
@@ -93,21 +94,5 @@ impl Replay<'_> {
             }
         }
         Ok(outcomes)
-    }
-}
-
-impl Stage {
-    /// Words of the description that a started draft has.
-    const STARTED_WORDS: usize = 6;
-
-    fn of(self, report: &Report) -> Draft {
-        let body = match self {
-            Self::Full => report.body.clone(),
-            Self::Started => {
-                Vec::from_iter(report.body.split_whitespace().take(Self::STARTED_WORDS)).join(" ")
-            }
-            Self::Title => String::new(),
-        };
-        Draft { title: report.title.clone(), body, created: report.created }
     }
 }

@@ -4,7 +4,7 @@
 use burn::module::{ModuleMapper, Param};
 use burn::prelude::*;
 use dejabug_core::network::weights::matrix;
-use dejabug_core::rank::{Features, Perceptron, Ranker};
+use dejabug_core::rank::{ComponentCandidate, Features, Perceptron, Ranker};
 
 /// For each input of the screen and of the refinement, one if it is kept and zero if not.
 pub struct Mask {
@@ -16,6 +16,7 @@ impl Mask {
     /// Keeps the features whose names pass.
     pub fn of(is_kept: impl Fn(&str) -> bool) -> Self {
         let mut screen: Vec<f32> = Ranker::feature_names().iter().map(|name| is_kept(name).into()).collect();
+        screen.truncate(screen.len() - ComponentCandidate::FEATURES);
         Self { refine: screen.split_off(Features::COUNT), screen }
     }
 }

@@ -21,6 +21,8 @@ pub struct Choice {
     pub scores: Vec<f32>,
     /// The places of the right ones.
     pub answers: Vec<usize>,
+    /// Without any, the chance that a right one would have gone unmarked.
+    pub unmarked: f32,
     pub weight: f32,
 }
 
@@ -71,10 +73,11 @@ fn loss(perceptron: &Perceptron, batch: &[&Choice]) -> Tensor<1> {
     let before = table(&|choice, column| {
         if column == columns - 1 { 0.0 } else { choice.scores.get(column).copied().unwrap_or(ABSENT) }
     });
-    let wrong = table(&|choice, column| {
-        let is_right =
-            choice.answers.contains(&column) || (choice.answers.is_empty() && column == columns - 1);
-        if is_right { 0.0 } else { ABSENT }
+    let wrong = table(&|choice, column| match choice.answers.is_empty() {
+        true if column == columns - 1 => 0.0,
+        true => choice.unmarked.ln().max(ABSENT),
+        false if choice.answers.contains(&column) => 0.0,
+        false => ABSENT,
     });
     let weights = matrix(batch.iter().map(|choice| choice.weight).collect(), 1, &device);
 

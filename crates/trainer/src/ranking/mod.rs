@@ -6,28 +6,35 @@
 mod ablation;
 mod cases;
 mod choice;
-mod lagging;
+mod components;
+mod laxness;
 mod opinion;
 mod thresholds;
+mod upkeep;
 mod young;
 
 use dejabug_core::rank::{Features, Perceptron, Ranker, Ranking, Screened, SecondOpinion, Thresholds};
 
 use crate::figures::{Figures, Outcome};
+use crate::stage::Stage;
 use crate::{FineTuning, Progress, Random, Result};
 use ablation::{Mask, deafen, masked};
 use cases::Case;
 pub use cases::Cases;
-use choice::{Choice, Schedule};
+use choice::Schedule;
 
-/// Made by `scripts/fit-default-ranker`.
-const DEFAULT: &[u8] = include_bytes!("default.bin");
 const DEFAULT_STEPS: usize = 6000;
 const DEFAULT_RATE: f64 = 0.01;
 /// Adapting the default takes a step for each duplicate, up to this many...
 const ADAPTING_STEPS: usize = 1500;
 /// ...and slowly: at a higher rate it forgets what other trackers taught, and finds less.
 const ADAPTING_RATE: f64 = 0.0005;
+
+/// The components take a step for so many cases...
+const CASES_A_STEP: usize = 8;
+/// ...up to this many, and at least at this rate.
+const COMPONENTS_STEPS: usize = 3000;
+const COMPONENTS_RATE: f64 = 0.003;
 
 /// What ranks one tracker's drafts.
 pub struct Adapted {
@@ -39,13 +46,18 @@ pub struct Adapted {
 
 /// Adapts the default ranker to one tracker, and makes a second opinion of a classifier if there is one.
 pub fn adapt(
-    cases: &Cases,
+    mut cases: Cases,
     tuning: Option<FineTuning>,
     random: &mut Random,
     progress: &dyn Progress,
 ) -> Result<Adapted> {
+    let default = Ranker::default_weights()?;
+    cases.laxness = laxness::unlinked_share(&cases, &default);
+    for case in cases.cases.iter_mut().filter(|it| !it.is_duplicate) {
+        case.unmarked = case.unmarked.max(cases.laxness);
+    }
+    let cases = &cases;
     let schedule = Schedule { steps: cases.fitted_duplicates().min(ADAPTING_STEPS), rate: ADAPTING_RATE };
-    let default = Ranker::from_bytes(DEFAULT, Thresholds::default())?;
     let (ranker, screened) =
         fit(Some(default), &[(cases, cases.fitted())], (schedule, &Mask::of(|_| true)), random, progress)?;
     let (ranker, scores) = with_thresholds(ranker, cases, &screened);
@@ -58,7 +70,8 @@ pub fn adapt(
 
     let thresholds = opinion.as_ref().map_or(ranker.thresholds, |it| it.thresholds);
     let validation = judge(cases, &screened, &scores, thresholds).split_off(cases.fitted()).into_iter();
-    let outcomes: Vec<Outcome> = validation.filter(|it| it.case.is_whole).map(|it| it.outcome).collect();
+    let outcomes: Vec<Outcome> =
+        validation.filter(|it| it.case.stage == Stage::Full).map(|it| it.outcome).collect();
     Ok(Adapted { ranker, opinion, validation: Figures::of_detector(&outcomes) })
 }
 
@@ -79,13 +92,9 @@ pub fn ablate(
 /// Sets a ranker's thresholds. Also returns its scores of each case's candidates.
 fn with_thresholds(ranker: Ranker, cases: &Cases, screened: &[Screened]) -> (Ranker, Vec<Vec<f32>>) {
     let scores: Vec<Vec<f32>> = screened.iter().map(|it| ranker.refined(it)).collect();
-    (
-        Ranker {
-            thresholds: thresholds::choose(&judge(cases, screened, &scores, ranker.thresholds)),
-            ..ranker
-        },
-        scores,
-    )
+    let usual = Thresholds { component: components::threshold(cases, &ranker), ..ranker.thresholds };
+    let thresholds = thresholds::choose(&judge(cases, screened, &scores, usual), cases.laxness, usual);
+    (Ranker { thresholds, ..ranker }, scores)
 }
 
 /// Fits a ranker from nothing on several trackers.
@@ -106,11 +115,9 @@ fn fit(
 ) -> Result<(Ranker, Vec<Screened>)> {
     let mut choices = Vec::new();
     for &(tracker, count) in trackers {
-        choices.extend(tracker.cases[..count].iter().map(|case| Choice {
-            features: masked(case.candidates.iter().flat_map(|it| it.features.0), &mask.screen),
-            scores: vec![0.0; case.candidates.len()],
-            answers: tracker.answers(case, &case.candidates),
-            weight: case.weight,
+        choices.extend(tracker.cases[..count].iter().map(|case| {
+            let features = masked(case.candidates.iter().flat_map(|it| it.features.0), &mask.screen);
+            tracker.choice(case, &case.candidates, features, vec![0.0; case.candidates.len()])
         }));
     }
     let mut fit_screen =
@@ -128,15 +135,19 @@ fn fit(
     let mut all_screened = Vec::new();
     for &(tracker, count) in trackers {
         let screened = tracker.screen(&ranker, progress)?;
-        choices.extend(tracker.cases[..count].iter().zip(&screened).map(|(case, it)| Choice {
-            features: masked(it.attention_features().flatten(), &mask.refine),
-            scores: it.scores.clone(),
-            answers: tracker.answers(case, &it.candidates),
-            weight: case.weight,
+        choices.extend(tracker.cases[..count].iter().zip(&screened).map(|(case, it)| {
+            let features = masked(it.attention_features().flatten(), &mask.refine);
+            tracker.choice(case, &it.candidates, features, it.scores.clone())
         }));
         all_screened.extend(screened);
     }
     ranker.refine = deafen(choice::fit(ranker.refine, &choices, schedule, random, progress), &mask.refine);
+
+    // Every report teaches the components, so they need no links and take larger steps.
+    let choices = Vec::from_iter(trackers.iter().flat_map(|it| components::choices(it.0)));
+    let rate = schedule.rate.max(COMPONENTS_RATE);
+    let schedule = Schedule { steps: (choices.len() / CASES_A_STEP).min(COMPONENTS_STEPS), rate };
+    ranker.components = choice::fit(ranker.components, &choices, schedule, random, progress);
     // Rounded as a bundle stores it.
     Ok((Ranker::from_bytes(&ranker.to_bytes()?, ranker.thresholds)?, all_screened))
 }
@@ -155,7 +166,7 @@ fn judge<'a>(
     thresholds: Thresholds,
 ) -> Vec<Judged<'a>> {
     let judge = |(at, case): (usize, &'a Case)| {
-        let ranking = screened[at].conclude(scores[at].clone(), thresholds, case.has_body);
+        let ranking = screened[at].conclude(&scores[at], thresholds);
         let is_original = |at: usize| cases.history.groups.are_joined(at, case.position);
         let matches = ranking.matches.iter().map(|&(at, probability)| (is_original(at), probability));
         let outcome = Outcome::new(case.is_duplicate, matches, ranking.shown, ranking.warn);

@@ -47,21 +47,23 @@ pub(super) fn fit(
     let log_odds = hear(&tuning, &tokens, cases, screened);
 
     let choices: Vec<Choice> = (0..cases.fitted())
-        .map(|at| Choice {
-            features: SecondOpinion::features(&scores[at], &log_odds[at]).flatten().collect(),
-            scores: scores[at].clone(),
-            answers: cases.answers(&cases.cases[at], &screened[at].candidates),
-            weight: cases.cases[at].weight,
+        .map(|at| {
+            let features = SecondOpinion::features(&scores[at], &log_odds[at]).flatten().collect();
+            cases.choice(&cases.cases[at], &screened[at].candidates, features, scores[at].clone())
         })
         .collect();
     let schedule = Schedule { steps: cases.fitted_duplicates().min(WEIGHING_STEPS), rate: WEIGHING_RATE };
     opinion.weigh = choice::fit(opinion.weigh, &choices, schedule, random, progress);
     scores.iter_mut().zip(&log_odds).for_each(|(scores, log_odds)| opinion.correct(scores, log_odds));
-    opinion.thresholds = thresholds::choose(&judge(cases, screened, &scores, opinion.thresholds));
+    opinion.thresholds = thresholds::choose(
+        &judge(cases, screened, &scores, opinion.thresholds),
+        cases.laxness,
+        opinion.thresholds,
+    );
     Ok((opinion, scores))
 }
 
-/// The log-odds of each case's leading candidates. A report's two cases mostly share theirs.
+/// The log-odds of each case's leading candidates. A report's cases mostly share theirs.
 fn hear(tuning: &FineTuning, tokens: &[Vec<u32>], cases: &Cases, screened: &[Screened]) -> Vec<Vec<f32>> {
     let pairs = |at: usize| {
         screened[at].leaders().map(move |q| Pair { p: cases.cases[at].position, q, is_duplicate: false })

@@ -1,66 +1,62 @@
-//! Sets where a list is shown, and where a warning.
+//! Sets where a row is shown, and where a warning, by how often a new report may be bothered.
 
-use dejabug_core::rank::{Cutoffs, MOST_SHOWN, Thresholds, WARNING_ROWS};
+use dejabug_core::rank::{FIRST_ROW_SHARE, MOST_SHOWN, Thresholds};
 
 use super::Judged;
+use crate::stage::Stage;
 
-/// The share of warnings that should be right: one in three, and a margin for the future.
-const PRECISION: f32 = 0.42;
-/// The share of new reports that may be warned: one in twenty, less such a margin.
-const FALSE_ALARMS: f32 = 0.03;
-/// However right the other warnings are, none is given at a lower chance...
-const LEAST_WARNING_CHANCE: f32 = 0.18;
-/// ...and however wrong, this is the most that precision asks for.
-const MOST_WARNING_CHANCE: f32 = 0.45;
-/// The share of the originals in the first five that may go unshown, for fewer needless lists.
-const UNSHOWN: f32 = 0.05;
-/// Replayed drafts that it takes to measure a share.
+/// The rows that a new report may get on average: one and a half, less a margin for the future...
+const NEEDLESS_ROWS: f32 = 1.25;
+/// ...at a threshold within these bounds.
+const ROW_BOUNDS: (f32, f32) = (0.003, 0.05);
+/// The share of new reports that may be warned: one in twenty, less such a margin...
+const FALSE_ALARMS: f32 = 0.028;
+/// ...likewise.
+const WARNING_BOUNDS: (f32, f32) = (0.1, 0.6);
+/// The laxness from which false alarms cannot be counted at all.
+const FULL_DOUBT: f32 = 0.3;
+/// New reports that it takes to measure a share.
 const FEWEST_DRAFTS: usize = 40;
 
-/// The thresholds that the replayed history bears out.
-pub fn choose(replayed: &[Judged]) -> Thresholds {
-    let cutoffs = |has_body: bool, usual: Cutoffs| {
-        let drafts: Vec<&Judged> = replayed.iter().filter(|it| it.case.has_body == has_body).collect();
-        let show = list_bar(&drafts);
-        // Without links enough for a list, every warning would look wrong.
-        let warn = show.map_or(usual.warn, |_| precise_bar(&drafts));
-        Cutoffs { show: show.unwrap_or(usual.show), warn: warn.max(quiet_bar(&drafts).unwrap_or(0.0)) }
+/// The thresholds that the replayed history bears out at every stage.
+pub fn choose(replayed: &[Judged], laxness: f32, usual: Thresholds) -> Thresholds {
+    let bar = |shares: &[f32], allowed: f32, (least, most): (f32, f32)| {
+        let of_stage = |stage| {
+            let new = replayed.iter().filter(|it| !it.case.is_duplicate && it.case.stage == stage);
+            lowest_bar(&Vec::from_iter(new), shares, allowed)
+        };
+        let bars = [Stage::Title, Stage::Started, Stage::Full].into_iter().filter_map(of_stage);
+        bars.reduce(f32::max).map(|bar| bar.clamp(least, most))
     };
-    let usual = Thresholds::default();
-    Thresholds { title: cutoffs(false, usual.title), whole: cutoffs(true, usual.whole) }
-}
-
-/// The highest bar that still shows nearly every original.
-fn list_bar(drafts: &[&Judged]) -> Option<f32> {
-    let found = drafts.iter().filter(|it| it.outcome.within(MOST_SHOWN));
-    quantile(found.map(|it| it.ranking.chance(MOST_SHOWN)), UNSHOWN)
-}
-
-/// The lowest bar that spares nearly every new report a warning.
-fn quiet_bar(drafts: &[&Judged]) -> Option<f32> {
-    let new = drafts.iter().filter(|it| !it.case.is_duplicate);
-    quantile(new.map(|it| it.ranking.chance(WARNING_ROWS)), 1.0 - FALSE_ALARMS)
-}
-
-/// The lowest bar above which enough warnings are right. A warning counts half by whether it was
-/// right and half by its chance, since a few dozen outcomes alone are mostly luck.
-fn precise_bar(drafts: &[&Judged]) -> f32 {
-    let mut surest_first: Vec<(f32, &Judged)> =
-        drafts.iter().map(|&it| (it.ranking.chance(WARNING_ROWS), it)).collect();
-    surest_first.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut right, mut warned, mut bar) = (0.0, 0.0, MOST_WARNING_CHANCE);
-    for (chance, it) in surest_first.into_iter().take_while(|&(chance, _)| chance >= LEAST_WARNING_CHANCE) {
-        right += it.case.weight * (chance + f32::from(it.outcome.within(WARNING_ROWS))) / 2.0;
-        warned += it.case.weight;
-        if right >= PRECISION * warned {
-            bar = chance.min(bar);
-        }
+    // Where duplicates go unlinked, what looks like a false alarm is no reason to ask for more than usual.
+    let doubt = (laxness / FULL_DOUBT).min(1.0);
+    let highest_warning = (1.0 - doubt) * WARNING_BOUNDS.1 + doubt * Thresholds::default().warn;
+    let mut rows = [1.0; MOST_SHOWN];
+    rows[0] = FIRST_ROW_SHARE;
+    Thresholds {
+        row: bar(&rows, NEEDLESS_ROWS, ROW_BOUNDS).unwrap_or(usual.row),
+        warn: bar(&[1.0], FALSE_ALARMS, (WARNING_BOUNDS.0, highest_warning)).unwrap_or(usual.warn),
+        ..usual
     }
-    bar
 }
 
-fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_by(f32::total_cmp);
-    (values.len() >= FEWEST_DRAFTS).then(|| values[(values.len() as f32 * share) as usize])
+/// The bar that only so many of a draft's first matches clear on average, where each needs its share of it.
+fn lowest_bar(drafts: &[&Judged], shares: &[f32], allowed: f32) -> Option<f32> {
+    // A report without a link counts as far as it is likely new.
+    let weight = |it: &Judged| {
+        let duplicate: f32 = it.ranking.matches.iter().map(|it| it.1).sum();
+        let new = (1.0 - duplicate).max(f32::EPSILON);
+        it.case.weight * new / (new + it.case.unmarked * duplicate)
+    };
+    let chances = |it: &&Judged| {
+        Vec::from_iter(it.ranking.matches.iter().zip(shares).map(|(row, share)| (row.1 / share, weight(it))))
+    };
+    let mut surest_first = Vec::from_iter(drafts.iter().flat_map(chances));
+    surest_first.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut room = allowed * drafts.iter().map(|it| weight(it)).sum::<f32>();
+    let first_too_many = surest_first.into_iter().find(|&(_, weight)| {
+        room -= weight;
+        room < 0.0
+    });
+    (drafts.len() >= FEWEST_DRAFTS).then_some(first_too_many.map_or(0.0, |it| it.0))
 }

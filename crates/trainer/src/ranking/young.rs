@@ -1,8 +1,9 @@
 use dejabug_core::Detector;
 use dejabug_core::encoder::Query;
 use dejabug_core::index::{Entry, mean_direction};
-use dejabug_core::ledger::Ledger;
+use dejabug_core::ledger::{Hour, Ledger, State};
 use dejabug_core::network::WIDTH;
+use dejabug_core::text::Bag;
 use rand::seq::{IndexedRandom, index};
 use rand::{RngExt, SeedableRng};
 
@@ -20,8 +21,6 @@ const LOUDEST_NOISE: f32 = 6.0;
 /// without these it would be lost among twenty reports.
 pub struct Young {
     pub detector: Detector,
-    /// The position in the history of each of its reports.
-    pub positions: Vec<usize>,
     /// What is added to the draft's vectors.
     noise: [f32; WIDTH],
 }
@@ -46,13 +45,24 @@ impl Young {
 
         let has_dates = random.random_bool(0.5);
         let mut entries: Vec<Entry> = positions.iter().map(|&at| whole.index().entry(at).clone()).collect();
-        entries.iter_mut().for_each(|entry| entry.created = entry.created.filter(|_| has_dates));
-        let ledger = Ledger { statuses: vec![None; entries.len()], ..Ledger::default() };
+        for entry in &mut entries {
+            (entry.created, entry.comment_terms) = (entry.created.filter(|_| has_dates), Bag::default());
+        }
+        let now = history.reports[position].created.map(Hour::from);
+        let has_states =
+            random.random_bool(0.5) && whole.ledger().states.iter().any(|it| it.resolved.is_some());
+        let state = |&at: &usize| {
+            let State { status, resolved, component, .. } = whole.ledger().states[at].at(now);
+            let resolved = resolved.filter(|_| has_states && has_dates);
+            State { status: status.filter(|_| has_states), resolved, component, ..State::default() }
+        };
+        let (states, components) = (positions.iter().map(state).collect(), whole.ledger().components.clone());
+        let ledger = Ledger { states, components, ..Ledger::default() };
         let detector = Detector::new(whole.model().clone(), ledger, entries)?;
         let loudness =
             if random.random_bool(BLURRED_SHARE) { LOUDEST_NOISE * random.random::<f32>() } else { 0.0 };
         let direction = mean_direction([[(); WIDTH].map(|()| random.random_range(-1.0..1.0))], WIDTH);
-        Ok(Self { detector, positions, noise: std::array::from_fn(|at| loudness * direction[at]) })
+        Ok(Self { detector, noise: std::array::from_fn(|at| loudness * direction[at]) })
     }
 
     /// A network that learnt from few reports makes little of a word that they lack, and the ranker must

@@ -8,6 +8,7 @@ mod triples;
 
 use burn::prelude::*;
 use dejabug_core::encoder::Encoder;
+use dejabug_core::filing::Filing;
 use dejabug_core::network::weights::{self, matrix};
 use dejabug_core::network::{Network, NetworkConfig};
 use dejabug_core::text::{Tokens, Vocabulary};
@@ -84,7 +85,7 @@ pub fn train(
     let steps = schedule(&distillation.examples, &[], made_up, random);
     student.run_stage("Training on the texts", &steps, |_| LEARNING_RATE, random, progress);
 
-    let half_trained = Indexed::new(history.reports, student.encoder()?, progress)?.detector;
+    let half_trained = Indexed::new(history.reports, student.encoder()?, Filing::Field, progress)?.detector;
     let links = links::mine(history, &half_trained, progress)?;
     drop(half_trained);
     let steps = schedule(&distillation.examples, &links, made_up, random);

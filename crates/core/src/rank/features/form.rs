@@ -1,6 +1,7 @@
 //! The outward form of a title, which a bag of words loses.
 
 use super::Feature;
+use crate::text::Text;
 
 /// Of a draft's title and a report's.
 type Measure = fn(&Form, &Form) -> bool;
@@ -32,7 +33,7 @@ pub(super) struct Form {
 
 impl Form {
     pub fn new(title: &str) -> Self {
-        let title = title.to_lowercase();
+        let title = Text::folded(title);
         let end = if title.starts_with('[') {
             title.find(']')
         } else {

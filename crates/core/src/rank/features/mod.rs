@@ -1,6 +1,7 @@
 //! What the ranker is told about a candidate. Each feature has a name, which begins with the kind of
-//! evidence that it draws on: `words`, `vectors`, `time`, `groups` or `length`.
+//! evidence that it draws on: `words`, `vectors`, `time`, `groups`, `state`, `comments` or `length`.
 
+mod activity;
 mod context;
 mod form;
 mod overlap;
@@ -35,10 +36,11 @@ impl Features {
         + form::FEATURES.len()
         + rivalry::FEATURES.len()
         + standing::FEATURES.len()
+        + activity::FEATURES.len()
         + setting::FEATURES.len();
 
     /// Of its similarities, their z-scores within the shortlist, its title's form, its rivals, its
-    /// standing, and the setting.
+    /// standing, its activity, and the setting.
     pub fn names() -> impl Iterator<Item = String> {
         fn names<F>(features: &[Feature<F>]) -> impl Iterator<Item = String> {
             features.iter().map(|feature| feature.0.to_owned())
@@ -48,6 +50,7 @@ impl Features {
             .chain(names(&form::FEATURES))
             .chain(names(&rivalry::FEATURES))
             .chain(names(&standing::FEATURES))
+            .chain(names(&activity::FEATURES))
             .chain(names(&setting::FEATURES))
     }
 }
@@ -72,6 +75,7 @@ pub(super) fn describe(retrieval: &Retrieval, closest: &[usize]) -> Vec<Features
             .chain(form::measure(&draft_form, &Form::new(&retrieval.index.entry(at).title)))
             .chain(rivalry[rank])
             .chain(standing::measure(&context, at))
+            .chain(activity::measure(&context, at))
             .chain(setting);
         Features(array::from_fn(|_| values.next().unwrap_or_default()))
     };

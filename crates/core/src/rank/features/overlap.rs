@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::index::Index;
 use crate::rank::retrieval::ratio;
-use crate::text::{Bag, Term};
+use crate::text::{Bag, Term, Text};
 
 /// A report's words with their tf-idf weights, and its title's grams.
 pub(super) struct Profile {
@@ -96,6 +96,15 @@ impl Profile {
         ratio(covered.map(|it| it.weights[0]).sum(), self.title_weight)
     }
 
+    /// The share, by squared weight, of its words that are among these. Title and body count alike.
+    pub fn covered_by(&self, terms: &Bag) -> f32 {
+        let found =
+            terms.iter().filter_map(|it| self.words.binary_search_by_key(&it.term(), |it| it.term).ok());
+        let share =
+            |at: usize, field: usize| ratio(self.words[at].weights[field], self.lengths[field]).powi(2);
+        found.map(|at| share(at, 0) + share(at, 1)).sum()
+    }
+
     fn rarest_not_in(&self, other: &Self) -> f32 {
         let lacking =
             self.title().filter(|it| other.words.binary_search_by_key(&it.term, |it| it.term).is_err());
@@ -110,7 +119,7 @@ impl Profile {
 /// Each run of four characters, at sixteen bits a character. Four bridge a typo or an unfinished
 /// word, and seldom match by chance.
 fn grams(title: &str) -> Vec<u64> {
-    let title = title.to_lowercase();
+    let title = Text::folded(title);
     let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let (mut gram, mut grams) = (u64::from(b' '), Vec::with_capacity(title.len() + 1));
     for letter in words.flat_map(|word| word.chars().chain([' '])) {

@@ -8,14 +8,15 @@ use crate::rank::retrieval::Score;
 
 type Measure = fn(&Pair) -> f32;
 
-pub(super) const FEATURES: [Feature<Measure>; 23] = [
+pub(super) const FEATURES: [Feature<Measure>; 25] = [
     ("words.bm25f_best", |it| it.best(|score| score.words).sqrt()),
     ("words.bm25f_mean", |it| it.mean(|score| score.words).sqrt()),
+    ("words.title_bm25f_best", |it| it.best(|score| score.title_words).sqrt()),
     ("words.pairs_best", |it| it.best(|score| score.pairs).sqrt()),
     ("words.title_with_title", |it| it.overlap.cosines[0][0]),
     ("words.title_with_body", |it| it.overlap.cosines[0][1]),
-    ("words.body_with_title", |it| it.overlap.cosines[1][0]),
-    ("words.body_with_body", |it| it.overlap.cosines[1][1]),
+    ("words.body_with_title", |it| it.body_weight() * it.overlap.cosines[1][0]),
+    ("words.body_with_body", |it| it.body_weight() * it.overlap.cosines[1][1]),
     ("words.draft_covered", |it| it.overlap.draft_covered),
     ("words.report_covered", |it| it.overlap.report_covered),
     ("words.rarest_shared", |it| it.overlap.rarest),
@@ -23,6 +24,7 @@ pub(super) const FEATURES: [Feature<Measure>; 23] = [
     ("words.draft_matched", |it| 1.0 - it.overlap.rarest_unmatched[0]),
     ("words.report_matched", |it| 1.0 - it.overlap.rarest_unmatched[1]),
     ("words.draft_covered_by_group", |it| it.covered_by_group()),
+    ("comments.draft_covered", |it| it.context.profile.covered_by(&it.entry.comment_terms).sqrt()),
     ("vectors.titles", |it| it.context.retrieval.scores(it.closest).title_vector),
     ("vectors.wholes", |it| it.context.retrieval.scores(it.closest).whole_vector),
     ("vectors.titles_best", |it| it.best(|score| score.title_vector)),
@@ -53,6 +55,10 @@ pub(super) fn measure(context: &Context, closest: usize) -> [f32; FEATURES.len()
 impl Pair<'_> {
     fn members(&self) -> impl Iterator<Item = usize> + Clone {
         self.context.retrieval.members(&self.closest)
+    }
+
+    fn body_weight(&self) -> f32 {
+        self.context.retrieval.query.body_weight
     }
 
     fn best(&self, of: fn(Score) -> f32) -> f32 {

@@ -1,16 +1,26 @@
 //! What can change about a report after it is filed, kept apart so that segments need not.
 
+mod state;
+
 use std::ops::Range;
 
-use dejabug_report::{Report, Status, id_hash};
+use dejabug_report::{Report, id_hash};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use crate::filing::Filing;
+pub(crate) use state::StateChange;
+pub use state::{Hour, State};
 
 /// The states and links of a bundle's reports, by position.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
     /// One for each report.
-    pub statuses: Vec<Option<Status>>,
+    pub states: Vec<State>,
+    /// The names of the components that they have.
+    pub components: Vec<String>,
+    /// When the last of them was resolved or commented on.
+    pub latest: Option<Hour>,
     /// A duplicate and what it duplicates, in the order of the duplicates.
     pub links: Vec<(usize, Target)>,
     /// How the reports differ from those that the model was trained on.
@@ -51,16 +61,53 @@ const FEWEST_NEW_LINKS: usize = 50;
 
 impl Ledger {
     /// The ledger of the reports that a model is trained on.
-    pub fn of(reports: &[Report]) -> Self {
+    pub fn of(reports: &[Report], filing: &Filing) -> Self {
         let positions: FxHashMap<u64, usize> = reports.iter().map(|it| id_hash(&it.id)).zip(0..).collect();
         let target = |id: &String| Target::of(id_hash(id), |id| positions.get(&id).copied());
         let links: Vec<_> = (reports.iter().enumerate())
             .flat_map(|(at, report)| report.duplicate_of.iter().map(move |id| (at, target(id))))
             .collect();
-        Self {
-            statuses: reports.iter().map(|report| report.status).collect(),
+        let mut ledger = Self {
+            states: vec![State::default(); reports.len()],
             drift: Drift { trained_reports: reports.len(), trained_links: links.len(), added: 0 },
             links,
+            ..Self::default()
+        };
+        (0..).zip(reports).for_each(|(at, report)| ledger.set_state(at, StateChange::new(report, filing)));
+        ledger
+    }
+
+    /// The name of the component of the report at a position.
+    pub fn component_of(&self, at: usize) -> Option<&str> {
+        Some(&self.components[usize::from(self.states[at].component?)])
+    }
+
+    pub(crate) fn set_state(&mut self, at: usize, change: StateChange) {
+        let mut state = change.over(self.states[at]);
+        if let Some(name) = change.component {
+            state.component = name.and_then(|name| self.number_of(name));
+        }
+        self.latest = self.latest.max(state.resolved).max(state.commented);
+        self.states[at] = state;
+    }
+
+    /// None only past 65,536 components.
+    fn number_of(&mut self, name: String) -> Option<u16> {
+        let known = self.components.iter().position(|it| *it == name);
+        let number = known.unwrap_or(self.components.len()).try_into().ok()?;
+        self.components.extend(known.is_none().then_some(name));
+        Some(number)
+    }
+
+    /// Forgets the components that no report has, since a name may be as private as its last report.
+    pub(crate) fn prune_components(&mut self) {
+        let names = std::mem::take(&mut self.components);
+        let mut numbers = vec![None; names.len()];
+        for number in self.states.iter_mut().filter_map(|it| it.component.as_mut()) {
+            *number = *numbers[usize::from(*number)].get_or_insert_with(|| {
+                self.components.push(names[usize::from(*number)].clone());
+                (self.components.len() - 1) as u16
+            });
         }
     }
 
@@ -119,14 +166,18 @@ impl Ledger {
         };
         self.links = self.links.iter().filter_map(moved).collect();
         self.links.sort_by_key(|link| link.0);
-        self.statuses = kept.iter().map(|&at| self.statuses[at]).collect();
+        self.states = kept.iter().map(|&at| self.states[at]).collect();
+        self.latest = self.states.iter().map(|it| it.resolved.max(it.commented)).max().flatten();
     }
 
-    /// Whether every link is between reports that it has.
+    /// Whether it has every report that is linked, and every component.
     pub fn is_sound(&self) -> bool {
-        let has = |at: usize| at < self.statuses.len();
-        self.links
-            .iter()
-            .all(|&(at, target)| has(at) && !matches!(target, Target::Present(other) if !has(other)))
+        let has = |at: usize| at < self.states.len();
+        let mut components = self.states.iter().filter_map(|it| it.component);
+        components.all(|it| usize::from(it) < self.components.len())
+            && self
+                .links
+                .iter()
+                .all(|&(at, target)| has(at) && !matches!(target, Target::Present(other) if !has(other)))
     }
 }

@@ -1,14 +1,16 @@
 import { type Field, findFields, isField, listen, setValue } from "./find-fields";
 
-/** The form's topic field. It takes suggestions until the reporter gives it a value. */
-export class TopicField {
+/** The form's topic or component. It takes suggestions until the reporter gives it a value. */
+export class SuggestedField {
   readonly #host: HTMLElement;
+  readonly #attribute: string;
   #suggestion?: { value: string; replaced: string };
   #edited = false;
   #writing = false;
 
-  constructor(host: HTMLElement) {
+  constructor(host: HTMLElement, attribute: "topic-field" | "component-field") {
     this.#host = host;
+    this.#attribute = attribute;
   }
 
   watch(signal: AbortSignal): void {
@@ -20,8 +22,8 @@ export class TopicField {
     });
   }
 
-  /** Null, or a topic that fits no option, takes the last suggestion back. */
-  suggest(topic: string | null): void {
+  /** A list takes the first name that fits an option. If none does, the last suggestion is taken back. */
+  suggest(names: string[]): void {
     const field = this.#field();
     // A reporter who is in the field is about to type or choose.
     if (!field || this.#edited || field.matches(":focus")) return;
@@ -30,7 +32,7 @@ export class TopicField {
     if (!standing && !isUnset(field)) return;
 
     const replaced = standing?.replaced ?? field.value;
-    const value = (topic && valueFor(field, topic)) || replaced;
+    const value = valueFor(field, names) || replaced;
     this.#suggestion = { value, replaced };
     this.#writing = true;
     setValue(field, value);
@@ -38,7 +40,7 @@ export class TopicField {
   }
 
   #field(): Field | undefined {
-    return findFields(this.#host, "topic-field").find(isField);
+    return findFields(this.#host, this.#attribute).find(isField);
   }
 }
 
@@ -52,13 +54,12 @@ function isUnset(field: Field): boolean {
   );
 }
 
-/** A topic's name is its words, best first. An option fits the whole name or one of the words. */
-function valueFor(field: Field, topic: string): string | undefined {
-  if (!(field instanceof HTMLSelectElement)) return topic;
+function valueFor(field: Field, names: string[]): string | undefined {
+  if (!(field instanceof HTMLSelectElement)) return names[0];
 
   const fold = (text: string) => text.trim().toLowerCase();
   const options = [...field.options].filter((option) => !option.matches(":disabled"));
-  return [topic, ...topic.split(",")]
+  return names
     .map(fold)
     .map((name) => options.find(({ label, value }) => fold(label) === name || fold(value) === name))
     .find((option) => option)?.value;

@@ -8,6 +8,19 @@ use jiff::{SignedDuration, Timestamp};
 /// When a report is taken to have been triaged, where the export does not say when it was resolved.
 const USUAL_TRIAGE: SignedDuration = SignedDuration::from_hours(72);
 
+/// How late a stale index hears of everything, as with a nightly job.
+pub const STALE_BY: SignedDuration = SignedDuration::from_hours(24);
+
+/// What a detector has to be told before one report is checked.
+pub struct Due {
+    /// The position of that report.
+    pub before: usize,
+    /// The time up to which it hears of the others.
+    pub now: Timestamp,
+    /// The positions of those that were filed or changed since it last did.
+    pub changed: BTreeSet<usize>,
+}
+
 pub struct Timeline<'a> {
     reports: &'a [Report],
     /// When each was filed. Unless all have a date, they are taken to be an hour apart.
@@ -28,7 +41,7 @@ impl<'a> Timeline<'a> {
         let has_dates = dates.is_some();
         let hourly = |at: usize| Timestamp::UNIX_EPOCH + SignedDuration::from_hours(at as i64);
         let filed = dates.unwrap_or_else(|| (0..reports.len()).map(hourly).collect());
-        let resolved = |report: &Report| report.resolved.filter(|_| has_dates);
+        let resolved = |report: &Report| report.closed_at().filter(|_| has_dates);
         let triaged: Vec<Timestamp> = reports
             .iter()
             .zip(&filed)
@@ -65,6 +78,7 @@ impl<'a> Timeline<'a> {
             id: report.id.clone(),
             title: report.title.clone(),
             body: report.body.clone(),
+            typed_in: report.typed_in,
             created: report.created,
             duplicate_of: self.links[at]
                 .iter()
@@ -73,16 +87,15 @@ impl<'a> Timeline<'a> {
                 .collect(),
             comments: comments.cloned().collect(),
             status: if is_triaged { report.status } else { Some(Status::Open) }.filter(|_| self.has_states),
-            resolved: report.resolved.filter(|_| is_triaged),
+            resolved: report.closed_at().filter(|_| is_triaged && self.has_states),
             component: report.component.clone().filter(|_| is_triaged),
             labels: if is_triaged { report.labels.clone() } else { Vec::new() },
             ..Report::default()
         }
     }
 
-    /// For each position from `start`, the reports that a detector has to be told of before that one is
-    /// checked, if it hears of everything `delay` late.
-    pub fn updates(&self, start: usize, delay: SignedDuration) -> impl Iterator<Item = (usize, Vec<Report>)> {
+    /// What is due before each position from `start`, for a detector that hears of everything `delay` late.
+    pub fn updates(&self, start: usize, delay: SignedDuration) -> impl Iterator<Item = Due> {
         let today = self.filed[start];
         let changes = (0..self.reports.len()).flat_map(|at| {
             let commented = self.reports[at].comments.iter().filter_map(|it| it.created);
@@ -102,8 +115,11 @@ impl<'a> Timeline<'a> {
             told += self.filed[told..at].partition_point(|&time| time <= now);
             let changed =
                 std::iter::from_fn(|| changes.next_if(|change| change.0 < now)).map(|change| change.1);
-            let due: BTreeSet<usize> = changed.filter(|&other| other < told).chain(first..told).collect();
-            (at, due.into_iter().map(|other| self.before(now, other)).collect())
+            Due {
+                before: at,
+                now,
+                changed: changed.filter(|&other| other < told).chain(first..told).collect(),
+            }
         })
     }
 }
