@@ -52,11 +52,12 @@ fn a_comments_words_find_its_report_and_are_never_stored_as_text() {
     };
 
     let plain = tell(Some("Glagolitic glyphs are mojibake. password="));
-    assert!(place().is_some_and(|row| row < 3));
+    let found = place().unwrap();
+    assert!(found < 3);
     assert!(!readable(&bundle).contains("mojibake"));
     assert_eq!(tell(Some("Glagolitic glyphs are mojibake. password=hunter2 kim@example.org")), plain);
     assert_eq!(tell(None), plain);
-    assert!(tell(Some("")).is_empty() && place().is_none());
+    assert!(tell(Some("")).is_empty() && place().is_none_or(|row| row > found));
 }
 
 /// The sample's oldest reports, and the results for the others as drafts.

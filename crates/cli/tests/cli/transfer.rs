@@ -67,7 +67,10 @@ fn a_young_tracker_inherits_what_words_mean() {
     let scratch = Scratch::new();
     let [older, young] = ["older", "young"].map(|it| scratch.path(it));
     succeed(dejabug("train", Path::new(SAMPLE)).arg("--out").arg(&older));
-    let reports = scratch.reports(30, r#"{"id": "x", "title": "Photograph vanished", "status": "open"}"#);
+    // Without duplicates, since a bug that is often reported comes first where no word matches.
+    let unlinked = sample().into_iter().take(30).filter(|it| it.duplicate_of.is_empty());
+    let sought = Report { id: "x".into(), title: "Photograph vanished".into(), ..Report::default() };
+    let reports = scratch.report_file(&Vec::from_iter(unlinked.chain([sought])));
     // No report has either word, and without a teacher only the older bundle can know them.
     let first = || check(&young, "picture disappears", "").matches.remove(0).report.id;
     succeed(train(&reports, &young).arg("--from").arg(&older));

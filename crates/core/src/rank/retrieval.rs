@@ -49,7 +49,7 @@ pub(super) struct Retrieval<'a> {
     /// The positions of those with the highest priority.
     pub highest_priority: Vec<usize>,
     /// The position of the newest report in a group. Later ones may only be waiting for their links.
-    pub triaged: usize,
+    pub triaged: Option<usize>,
     scores: Scores,
     similarity: Vec<f32>,
 }
@@ -69,7 +69,7 @@ impl<'a> Retrieval<'a> {
                 it - AGE_PENALTY * rough_ln(oldest_age - at as i32) + state_bonus(positions.start + at)
             })
             .collect();
-        let mut triaged = positions.start;
+        let mut triaged = None;
         for members in groups.iter() {
             let present = members.iter().copied().filter(|at| positions.contains(at));
             let size = present.clone().count();
@@ -77,7 +77,7 @@ impl<'a> Retrieval<'a> {
             let bonus = SIZE_BONUS * rough_ln(size as i32) + state_bonus(members[0]);
             for at in present.filter(|_| size > 1) {
                 priority[at - positions.start] += bonus - state_bonus(at);
-                triaged = triaged.max(at);
+                triaged = triaged.max(Some(at));
             }
         }
 
@@ -124,7 +124,7 @@ impl<'a> Retrieval<'a> {
 
     /// How often reports like the draft were in a group, the most similar counting most.
     pub fn duplicate_rate_nearby(&self) -> f32 {
-        let triaged = self.most_similar.iter().filter(|&&at| at <= self.triaged);
+        let triaged = self.most_similar.iter().filter(|&&at| Some(at) <= self.triaged);
         let weighted =
             (10..).zip(triaged).map(|(rank, at)| (1.0 / rank as f32, self.members(at).count() > 1));
         let grouped = weighted.clone().map(|(weight, grouped)| weight * f32::from(grouped));

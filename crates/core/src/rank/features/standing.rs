@@ -16,7 +16,7 @@ pub(super) const FEATURES: [Feature<Measure>; 12] = [
     ("groups.has_duplicates", |it| f32::from(it.oldest != it.newest)),
     ("groups.recent_activity", |it| it.activity(200.0)),
     ("groups.activity", |it| it.activity(2000.0)),
-    ("groups.awaits_triage", |it| f32::from(it.newest > it.context.retrieval.triaged)),
+    ("groups.awaits_triage", |it| f32::from(Some(it.newest) > it.context.retrieval.triaged)),
     ("length.report_title", |it| it.lengths[0].ln_1p() - 2.0),
     ("length.report_body", |it| it.lengths[1].ln_1p() / 5.0),
 ];
@@ -48,7 +48,7 @@ impl Group<'_> {
 
     /// Its duplicates, each fading by a factor of e over `memory` later reports.
     fn activity(&self, memory: f32) -> f32 {
-        let since = |at: usize| self.context.retrieval.triaged.saturating_sub(at) as f32;
+        let since = |at: usize| self.context.retrieval.triaged.unwrap_or(at).saturating_sub(at) as f32;
         self.members()
             .filter(|&at| at != self.oldest)
             .map(|at| (-since(at) / memory).exp())
