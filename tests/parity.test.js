@@ -19,7 +19,7 @@ const TRACKER = "../shared/trackers/jquery.jsonl.xz";
 const HISTORY = 5000;
 const DRAFTS = 200;
 // Filed after those, in other words than its original.
-const DUPLICATE_ID = "6899";
+const DUPLICATE_ID = "5987";
 const TOLERANCE = 1e-3;
 
 const skip = !existsSync(inRepository(TRACKER)) && `${TRACKER} is absent`;

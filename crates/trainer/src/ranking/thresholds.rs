@@ -12,11 +12,13 @@ const ROW_BOUNDS: (f32, f32) = (0.003, 0.05);
 /// The share of new reports that may be warned: one in twenty, less such a margin...
 const FALSE_ALARMS: f32 = 0.028;
 /// ...likewise.
-const WARNING_BOUNDS: (f32, f32) = (0.1, 0.6);
+const WARNING_BOUNDS: (f32, f32) = (0.1, 0.45);
 /// The laxness from which false alarms cannot be counted at all.
 const FULL_DOUBT: f32 = 0.3;
 /// New reports that it takes to measure a share.
 const FEWEST_DRAFTS: usize = 40;
+/// With fewer than this, a handful of them would set the warning, so it stays nearer the usual.
+const ENOUGH_DRAFTS: f32 = 400.0;
 
 /// The thresholds that the replayed history bears out at every stage.
 pub fn choose(replayed: &[Judged], laxness: f32, usual: Thresholds) -> Thresholds {
@@ -31,11 +33,13 @@ pub fn choose(replayed: &[Judged], laxness: f32, usual: Thresholds) -> Threshold
     // Where duplicates go unlinked, what looks like a false alarm is no reason to ask for more than usual.
     let doubt = (laxness / FULL_DOUBT).min(1.0);
     let highest_warning = (1.0 - doubt) * WARNING_BOUNDS.1 + doubt * Thresholds::default().warn;
+    let new = replayed.iter().filter(|it| !it.case.is_duplicate && it.case.stage == Stage::Full).count();
+    let trusted = |bar: f32| bar + (usual.warn - bar) * (1.0 - new as f32 / ENOUGH_DRAFTS).max(0.0);
     let mut rows = [1.0; MOST_SHOWN];
     rows[0] = FIRST_ROW_SHARE;
     Thresholds {
         row: bar(&rows, NEEDLESS_ROWS, ROW_BOUNDS).unwrap_or(usual.row),
-        warn: bar(&[1.0], FALSE_ALARMS, (WARNING_BOUNDS.0, highest_warning)).unwrap_or(usual.warn),
+        warn: bar(&[1.0], FALSE_ALARMS, (WARNING_BOUNDS.0, highest_warning)).map_or(usual.warn, trusted),
         ..usual
     }
 }
