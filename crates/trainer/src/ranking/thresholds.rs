@@ -17,7 +17,7 @@ const WARNING_BOUNDS: (f32, f32) = (0.1, 0.45);
 const FULL_DOUBT: f32 = 0.3;
 /// New reports that it takes to measure a share.
 const FEWEST_DRAFTS: usize = 40;
-/// With fewer than this, a handful of them would set the warning, so it stays nearer the usual.
+/// With fewer than this, a handful of them could silence the warning, so it rises less above the usual.
 const ENOUGH_DRAFTS: f32 = 400.0;
 
 /// The thresholds that the replayed history bears out at every stage.
@@ -34,7 +34,7 @@ pub fn choose(replayed: &[Judged], laxness: f32, usual: Thresholds) -> Threshold
     let doubt = (laxness / FULL_DOUBT).min(1.0);
     let highest_warning = (1.0 - doubt) * WARNING_BOUNDS.1 + doubt * Thresholds::default().warn;
     let new = replayed.iter().filter(|it| !it.case.is_duplicate && it.case.stage == Stage::Full).count();
-    let trusted = |bar: f32| bar + (usual.warn - bar) * (1.0 - new as f32 / ENOUGH_DRAFTS).max(0.0);
+    let trusted = |bar: f32| bar - (bar - usual.warn).max(0.0) * (1.0 - new as f32 / ENOUGH_DRAFTS).max(0.0);
     let mut rows = [1.0; MOST_SHOWN];
     rows[0] = FIRST_ROW_SHARE;
     Thresholds {
