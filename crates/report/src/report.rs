@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Markup;
 
-/// A report, as far as one export shows it. A time, a status or an address that is `None` is unknown,
-/// and so is each field that [`Self::unknown`] names.
+/// A report, as far as one export shows it. A time, a status, a version or an address that is `None` is
+/// unknown, and so is each field that [`Self::unknown`] names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Report {
@@ -29,6 +29,9 @@ pub struct Report {
     pub resolved: Option<Timestamp>,
     /// Where triagers left it.
     pub status: Option<Status>,
+    /// The version that has its fix, or is meant to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixed_in: Option<String>,
     /// The ids of the reports that it duplicates.
     pub duplicate_of: Vec<String>,
     /// The part of the product that triagers filed it under.
@@ -148,6 +151,7 @@ impl Report {
         self.created = self.created.or(older.created);
         self.updated = self.updated.or(older.updated);
         self.resolved = self.resolved.or(older.resolved).filter(|_| self.status != Some(Status::Open));
+        self.fixed_in = self.fixed_in.take().or(older.fixed_in);
         self.product = self.product.take().or(older.product);
         self.url = self.url.take().or(older.url);
         self.private_repository |= older.private_repository;

@@ -62,6 +62,8 @@ pub struct Listing {
     pub url: Option<String>,
     /// Where triagers left it.
     pub status: Option<Status>,
+    /// The version that has its fix, if it is fixed and the tracker says.
+    pub fixed_in: Option<String>,
     /// When it was filed.
     pub created: Option<Timestamp>,
     /// How often the bug was reported, this report included.

@@ -213,6 +213,7 @@ impl Detector {
             title: title.clone(),
             url: url.clone(),
             status: self.ledger.states[position].status,
+            fixed_in: self.ledger.fixed_in(position).map(str::to_owned),
             created: *created,
             reports: self.groups.members(&position).len(),
         }

@@ -112,7 +112,7 @@ impl Detector {
             are_groups_outdated = true;
         }
         if is_refiled || !removed.is_empty() {
-            self.ledger.prune_components();
+            self.ledger.prune_names();
         }
         self.regroup(are_groups_outdated);
         applied

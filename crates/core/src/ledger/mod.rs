@@ -1,5 +1,6 @@
 //! What can change about a report after it is filed, kept apart so that segments need not.
 
+mod names;
 mod state;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::filing::Filing;
+pub use names::Names;
 pub(crate) use state::StateChange;
 pub use state::{Hour, State};
 
@@ -18,7 +20,9 @@ pub struct Ledger {
     /// One for each report.
     pub states: Vec<State>,
     /// The names of the components that they have.
-    pub components: Vec<String>,
+    pub components: Names,
+    /// Those of the versions that fixed them.
+    pub versions: Names,
     /// When the last of them was resolved or commented on.
     pub latest: Option<Hour>,
     /// A duplicate and what it duplicates, in the order of the duplicates.
@@ -79,36 +83,30 @@ impl Ledger {
 
     /// The name of the component of the report at a position.
     pub fn component_of(&self, at: usize) -> Option<&str> {
-        Some(&self.components[usize::from(self.states[at].component?)])
+        self.components.name(self.states[at].component?)
+    }
+
+    /// The version that fixed the report at a position.
+    pub fn fixed_in(&self, at: usize) -> Option<&str> {
+        self.versions.name(self.states[at].fixed_in?)
     }
 
     pub(crate) fn set_state(&mut self, at: usize, change: StateChange) {
         let mut state = change.over(self.states[at]);
         if let Some(name) = change.component {
-            state.component = name.and_then(|name| self.number_of(name));
+            state.component = name.and_then(|name| self.components.number(name));
+        }
+        if let Some(name) = change.fixed_in.filter(|_| state.is_fixed()) {
+            state.fixed_in = self.versions.number(name);
         }
         self.latest = self.latest.max(state.resolved).max(state.commented);
         self.states[at] = state;
     }
 
-    /// None only past 65,536 components.
-    fn number_of(&mut self, name: String) -> Option<u16> {
-        let known = self.components.iter().position(|it| *it == name);
-        let number = known.unwrap_or(self.components.len()).try_into().ok()?;
-        self.components.extend(known.is_none().then_some(name));
-        Some(number)
-    }
-
-    /// Forgets the components that no report has, since a name may be as private as its last report.
-    pub(crate) fn prune_components(&mut self) {
-        let names = std::mem::take(&mut self.components);
-        let mut numbers = vec![None; names.len()];
-        for number in self.states.iter_mut().filter_map(|it| it.component.as_mut()) {
-            *number = *numbers[usize::from(*number)].get_or_insert_with(|| {
-                self.components.push(names[usize::from(*number)].clone());
-                (self.components.len() - 1) as u16
-            });
-        }
+    /// Forgets the names that no report has, since a name may be as private as its last report.
+    pub(crate) fn prune_names(&mut self) {
+        self.components.retain(self.states.iter_mut().filter_map(|it| it.component.as_mut()));
+        self.versions.retain(self.states.iter_mut().filter_map(|it| it.fixed_in.as_mut()));
     }
 
     /// Whether training again would find more duplicates.
@@ -170,11 +168,12 @@ impl Ledger {
         self.latest = self.states.iter().map(|it| it.resolved.max(it.commented)).max().flatten();
     }
 
-    /// Whether it has every report that is linked, and every component.
+    /// Whether it has every report that is linked, and every name.
     pub fn is_sound(&self) -> bool {
         let has = |at: usize| at < self.states.len();
-        let mut components = self.states.iter().filter_map(|it| it.component);
-        components.all(|it| usize::from(it) < self.components.len())
+        let is_named = |number: Option<u16>, names: &Names| number.is_none_or(|it| names.name(it).is_some());
+        (self.states.iter())
+            .all(|it| is_named(it.component, &self.components) && is_named(it.fixed_in, &self.versions))
             && self
                 .links
                 .iter()

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::filing::Filing;
 
+/// In characters. A longer name is a sentence, and no version.
+const LONGEST_VERSION: usize = 60;
+
 /// Whole hours since 1970. A page fetches two for each report, and finer times would rank no better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Hour(u32);
@@ -38,6 +41,8 @@ pub struct State {
     pub commented: Option<Hour>,
     /// Its place among the ledger's components.
     pub component: Option<u16>,
+    /// Its place among the ledger's versions, if it is fixed.
+    pub fixed_in: Option<u16>,
 }
 
 impl State {
@@ -53,6 +58,10 @@ impl State {
     pub fn is_open(self) -> bool {
         self.status == Some(Status::Open)
     }
+
+    pub(super) fn is_fixed(self) -> bool {
+        self.status == Some(Status::Fixed)
+    }
 }
 
 /// What one export tells of a report's state. Where a field is `None`, it does not tell.
@@ -63,6 +72,7 @@ pub(crate) struct StateChange {
     closed_by: Option<Hour>,
     comments: Option<(u8, Option<Hour>)>,
     pub(super) component: Option<Option<String>>,
+    pub(super) fixed_in: Option<String>,
 }
 
 impl StateChange {
@@ -74,15 +84,24 @@ impl StateChange {
             closed_by: report.closed_at().map(Hour::from),
             comments: report.knows(Part::Comments).then(|| (report.comments.len().min(255) as u8, last)),
             component: filing.component(report),
+            fixed_in: report.fixed_in.as_deref().and_then(version),
         }
     }
 
-    /// All but the component, whose number only the ledger knows.
+    /// All but a new component or version, whose numbers only the ledger knows.
     pub(super) fn over(&self, old: State) -> State {
         let status = self.status.or(old.status);
         let resolved =
             self.resolved.or(old.resolved).or(self.closed_by).filter(|_| status != Some(Status::Open));
         let (comments, commented) = self.comments.unwrap_or((old.comments, old.commented));
-        State { status, resolved, comments, commented, ..old }
+        let fixed_in = old.fixed_in.filter(|_| status == Some(Status::Fixed));
+        State { status, resolved, comments, commented, fixed_in, ..old }
     }
+}
+
+/// A milestone that has no number, such as "Backlog", is nothing to update to. One that has is not
+/// redacted, which would take 1.2.3.4 for an address.
+fn version(name: &str) -> Option<String> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    (name.contains(char::is_numeric) && name.chars().count() <= LONGEST_VERSION).then_some(name)
 }
