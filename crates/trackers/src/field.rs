@@ -11,6 +11,8 @@ pub enum Field {
     Product,
     Component,
     Labels,
+    /// A fix version or a milestone.
+    FixedIn,
     Comments,
     Url,
     /// An address from which the site's can be cut.
@@ -25,6 +27,8 @@ pub enum Field {
     IsOpen,
     IsClosed,
     ClosedAt,
+    /// The commit or the merged pull request that closed it.
+    FixedBy,
 
     DuplicateOf,
     DuplicatedBy,
@@ -53,7 +57,7 @@ pub enum Field {
 
 impl Field {
     /// Those that `--map` can name.
-    pub const MAPPABLE: [Self; 14] = [
+    pub const MAPPABLE: [Self; 15] = [
         Self::Id,
         Self::Title,
         Self::Body,
@@ -62,6 +66,7 @@ impl Field {
         Self::Resolved,
         Self::Status,
         Self::Resolution,
+        Self::FixedIn,
         Self::DuplicateOf,
         Self::Component,
         Self::Labels,

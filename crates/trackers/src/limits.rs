@@ -24,6 +24,7 @@ pub fn check<'a>(report: &'a Report, links: impl Iterator<Item = &'a str>) -> Re
     }
     let mut names = (report.tags().map(|it| ("labels", it, LABEL_CHARACTERS)))
         .chain([("id", &*report.id, ID_CHARACTERS)])
+        .chain(report.fixed_in.as_deref().map(|it| ("fixed_in", it, LABEL_CHARACTERS)))
         .chain(report.url.as_deref().map(|it| ("url", it, ADDRESS_CHARACTERS)))
         .chain(links.map(|it| ("duplicate_of", it, ADDRESS_CHARACTERS)));
     match names.find(|&(_, text, limit)| prefix(text, limit).len() < text.len()) {

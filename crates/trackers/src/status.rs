@@ -85,3 +85,14 @@ pub fn is_yes(word: &str) -> bool {
     const NOES: [&str; 10] = ["", "false", "no", "n", "0", "0.0", "public", "everyone", "all", "external"];
     !NOES.iter().any(|no| word.eq_ignore_ascii_case(no))
 }
+
+/// Whether a milestone stands for a release, and not for the lack of one.
+pub fn is_version(milestone: &str) -> bool {
+    const NONE: &str = "backlog future icebox later next none someday tbd triage undecided unknown unplanned \
+                        unscheduled unspecified wishlist";
+    let mut words =
+        milestone.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some()
+        && (milestone.contains(char::is_numeric)
+            || !words.any(|word| NONE.split_whitespace().any(|it| word.eq_ignore_ascii_case(it))))
+}

@@ -57,6 +57,12 @@ pub const USUAL: Table = Table {
         (ClosedAt, "closed_at closed_at_utc closed_on canceled completed"),
         (DuplicateOf, "duplicate_of dupe_of dup_of dup_id duplicate_id"),
         (Component, "component components components.name category category.name"),
+        (
+            FixedIn,
+            "fixed_in fixed_in_version fixed_in_version.name cf_fixed_in fix_version fix_versions fix_versions.name \
+             fixed_version fixed_version.name target_version target_version.name target_milestone milestone \
+             milestone.title milestone.name",
+        ),
         (Product, "product"),
         (Labels, "labels labels.name labels.label tags"),
         (Comments, "comments"),
@@ -94,6 +100,12 @@ const GITHUB: Table = Table {
         (DuplicateOf, "duplicate_of.html_url duplicate_of.url duplicate_of"),
         (Comments, GITHUB_COMMENTS),
         (Remarks, GITHUB_COMMENTS),
+        (
+            FixedBy,
+            "timeline_items.nodes.closer[typename~commit] timeline_items.nodes.closer[merged~true] \
+             closed_by_pull_requests_references.url closed_by_pull_requests_references.nodes[merged~true] \
+             event_data[event~closed].commit_id events[event~closed].commit_id timeline[event~closed].commit_id",
+        ),
         (PullRequest, "pull_request head_ref_name merge_commit_sha"),
         (PrivateRepository, "repository.private repository.is_private"),
     ],

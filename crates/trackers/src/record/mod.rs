@@ -14,7 +14,7 @@ use crate::field::Field;
 use crate::limits::TITLE_CHARACTERS;
 use crate::links::{self, Claim};
 use crate::node::Node;
-use crate::status::{Signs, is_yes, meaning};
+use crate::status::{Signs, is_version, is_yes, meaning};
 use crate::syntax::Syntax;
 
 /// What spreadsheets and dataframes write into a cell that has no value.
@@ -108,6 +108,7 @@ impl<'r> Record<'r> {
                 .unwrap_or(self.dialect.table.markup),
             url: self.url(&id, options),
             private: self.shows_privacy().then_some(false),
+            fixed_in: self.list(Field::FixedIn).find(|it| is_version(it)).map(str::to_owned),
             product: self.word(Field::Product).map(str::to_owned),
             lacks_own_labels: self.has(Field::Labels) && !self.has(Field::OwnLabels),
             privacy_fields: self
@@ -160,8 +161,15 @@ impl<'r> Record<'r> {
                 || (!self.dialect.table.links_run_either_way
                     && self.originals().any(|id| Some(id) != self.id()))
         };
-        signs.status().map(|it| {
-            if it == Status::Closed && !self.is_usual() && is_marked() { Status::Duplicate } else { it }
+        // A pull request may be linked to an issue that was then closed as not planned.
+        let is_fixed = || {
+            self.says_yes(Field::FixedBy)
+                && self.word(Field::Resolution).is_none_or(|it| it.eq_ignore_ascii_case("completed"))
+        };
+        signs.status().map(|it| match it {
+            Status::Closed if !self.is_usual() && is_marked() => Status::Duplicate,
+            Status::Closed if is_fixed() => Status::Fixed,
+            other => other,
         })
     }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of a test may panic as the test does")]
 
 mod bad_input;
+mod fixes;
 mod living;
 mod properties;
 mod public_samples;

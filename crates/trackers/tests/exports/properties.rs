@@ -14,6 +14,7 @@ prop_compose! {
         second in prop::option::of(0..1_790_000_000i64),
         comments in prop::collection::vec("\\w(?s).{0,20}", 0..3),
         component in prop::option::of("\\w[\\w,]{0,8}"),
+        fixed_in in prop::option::of("[0-9][\\w,.]{0,8}"),
         private in prop::option::of(Just(false)),
         unknown in subsequence(vec![Part::Id, Part::Private], 0..=2),
         private_repository: bool,
@@ -28,7 +29,7 @@ prop_compose! {
             comments: comments.into_iter().map(|body| Comment { created, body }).collect(),
             updated: created,
             resolved: created.filter(|_| status != Some(Status::Open)),
-            title, body, created, status, duplicate_of, component, labels, url, private, private_repository, unknown,
+            title, body, created, status, fixed_in, duplicate_of, component, labels, url, private, private_repository, unknown,
             ..Report::default()
         }
     }
