@@ -8,6 +8,8 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
+use crate::language;
+
 /// Which of a date's first two numbers is the day.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
 pub enum DateOrder {
@@ -92,6 +94,35 @@ pub fn parse(text: &str) -> Option<Date> {
         .or_else(|| counted(text))
         .map(Date::Certain)
         .or_else(|| spelled(&text.replace(char::is_whitespace, " ")))
+        .or_else(|| spelled(&in_english(text)?))
+}
+
+/// A date with its month in English, its half of the day at the end, and no other word.
+fn in_english(text: &str) -> Option<String> {
+    /// In bytes. The text may be a whole comment.
+    const LONGEST: usize = 80;
+    static PIECE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)[ap]\.\s?m\.|\p{L}+|[0-9][0-9:]*").expect("the pattern is valid"));
+    let (mut pieces, mut half) = (Vec::new(), None);
+    for piece in PIECE.find_iter(Some(text).filter(|it| it.len() <= LONGEST)?).map(|it| it.as_str()) {
+        match language::meanings(piece).find(|it| ["am", "pm", "filler"].contains(it)) {
+            Some("filler") => {}
+            None if piece.starts_with(char::is_numeric) => pieces.push(piece),
+            None => pieces.push(language::month(piece)?),
+            word => half = word,
+        }
+    }
+    // Where a month is a number with a sign after it, as in 07/2月/26, the sign tells it from the day.
+    let [first, second, third, time @ ..] = &pieces[..] else { return None };
+    let is_marked = |sign| text.contains(&format!("{second}{sign}"));
+    let date = if text.contains(['年', '년']) {
+        format!("{third}.{second}.{first}")
+    } else if text.contains(['/', '-']) && !['月', '월'].into_iter().any(is_marked) {
+        format!("{first}/{second}/{third}")
+    } else {
+        format!("{first}.{second}.{third}")
+    };
+    Some([&*date].into_iter().chain(time.iter().copied()).chain(half).collect::<Vec<_>>().join(" "))
 }
 
 /// A spreadsheet's days since 1900, or seconds, milliseconds or microseconds since 1970.
@@ -169,6 +200,14 @@ mod tests {
             "February 18, 2021, 8:20:00\u{202F}pm",
             "Thu, 18 Feb 2021 22:20:00 +0200",
             "Thu Feb 18 2021 21:20:00 GMT+0100 (Central European Time)",
+            "18/févr./21 8:20 PM",
+            "18/фев/21 20:20",
+            "18/二月/21 8:20 下午",
+            "18/2月/21 8:20 午後",
+            "2021年2月18日 20:20",
+            "2021. 2. 18. 오후 8:20",
+            "18 de febrero de 2021, 8:20 p. m.",
+            "18. Februar 2021 um 20:20 Uhr",
             "1613679600",
             "1613679600000",
             "44245.8472222",

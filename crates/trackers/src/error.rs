@@ -8,13 +8,23 @@ pub enum Error {
     #[error("cannot read {file}: {cause}; give the path of an export")]
     Unreadable { file: String, cause: std::io::Error },
 
-    #[error("{file} holds no JSON, CSV or XML file; give the path of an export")]
+    #[error("{file} holds no JSON, CSV or XML file and no spreadsheet; give the path of an export")]
     NoExports { file: String },
+
+    #[error(
+        "{file} cannot be unpacked: {cause}; export it again, or unpack it yourself and give what it holds"
+    )]
+    Packed { file: String, cause: String },
+
+    #[error("{place}: {cause}")]
+    Unrecognised { place: Place, cause: String },
 
     #[error("{file} is over {} GB; export the tracker in parts, and give them all", crate::limits::LARGEST_FILE >> 30)]
     TooLarge { file: String },
 
-    #[error("{file} is not UTF-8 text; save a workbook as CSV, and unpack what is compressed")]
+    #[error(
+        "{file} is not UTF-8 text, nor a known kind of spreadsheet or archive; save it as CSV or .xlsx, or unpack it"
+    )]
     NotText { file: String },
 
     #[error("{file} is empty; export the tracker's reports again")]
@@ -44,6 +54,17 @@ pub enum Error {
     RepeatedId { id: String, first: Place, place: Place },
 }
 
+impl Error {
+    /// The file's name, if it is no export at all, as against a damaged one.
+    pub(crate) fn stray_file(&self) -> Option<&str> {
+        match self {
+            Self::NotText { file } | Self::Empty { file } => Some(file),
+            Self::Unrecognised { place, .. } => Some(&place.file),
+            _ => None,
+        }
+    }
+}
+
 /// Where a record is.
 #[derive(Clone, Debug)]
 pub struct Place {
@@ -57,6 +78,10 @@ pub struct Place {
 impl Place {
     pub(crate) fn error(&self, cause: impl ToString) -> Error {
         Error::Malformed { place: self.clone(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn unrecognised(self, cause: impl ToString) -> Error {
+        Error::Unrecognised { place: self, cause: cause.to_string() }
     }
 }
 

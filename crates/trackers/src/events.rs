@@ -21,7 +21,8 @@ pub enum Event {
 
 /// Reads a file of `{"check": …}` and `{"update": …}` lines. A plain report is both, in that order.
 pub fn read_events(path: &Path, options: &Options) -> Result<Vec<Event>, Error> {
-    let (source, dialects) = (files::source(path)?, Dialects::new(&options.mappings));
+    let source = Source::new(&path.display().to_string(), files::bytes_of(path)?)?;
+    let dialects = Dialects::new(&options.mappings);
     let [check, update] = ["check", "update"].map(Name::of);
     let wrapper = |node: &Node| {
         let [(name, inner)] = &node.children[..] else { return None };

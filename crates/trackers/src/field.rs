@@ -3,6 +3,8 @@
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
     Id,
+    /// Another id, by which a file of links may name it.
+    Alias,
     Title,
     Body,
     Created,
@@ -27,23 +29,33 @@ pub enum Field {
     IsOpen,
     IsClosed,
     ClosedAt,
+    /// The names of its tracker's closed states, with spaces between them.
+    ClosedStates,
     /// The commit or the merged pull request that closed it.
     FixedBy,
 
     DuplicateOf,
     DuplicatedBy,
+    /// Redmine's list of links in words, such as "Has duplicate #9, Related to #3".
+    Relations,
     /// Texts that may say "Duplicate of #4".
     Remarks,
-    /// The record is itself a comment, on this report.
-    CommentOn,
+    /// When it was reopened or unmarked as a duplicate, which voids the remarks until then.
+    UndoneAt,
+    /// The record is itself a comment or an event, of this report.
+    Subject,
 
     PullRequest,
     Private,
+    /// Mantis's word or number for who may see it.
+    ViewState,
     /// The tracker's own labels, among which `confidential` counts whatever `--map labels` says.
     OwnLabels,
     /// The fields that `--map private` names.
     MappedPrivate,
     PrivateRepository,
+    /// GitLab's number for who may see a project, or its issues.
+    AccessLevel,
 
     /// A report file's list of what its export lacked.
     Unknown,

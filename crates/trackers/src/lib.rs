@@ -2,10 +2,12 @@
 //!
 //! An export passes through the modules in this order:
 //!
-//! 1. `syntax` parses JSON, CSV or XML into one kind of tree, a `node` for each record.
-//! 2. `dialect` holds the tables that tell the trackers apart and name each `field`.
-//! 3. `record` makes a report of a node, with `dates`, `rich_text`, `status`, `links` and `comments`.
-//! 4. `collector` joins the records of all files into an [`Export`], and keeps the [`Summary`].
+//! 1. `unpack` takes the texts out of archives and spreadsheets.
+//! 2. `syntax` parses JSON, CSV or XML into one kind of tree, a `node` for each record.
+//! 3. `dialect` holds the tables that tell the trackers apart and name each `field`, and `language` their
+//!    words in other languages.
+//! 4. `record` makes a report of a node, with `dates`, `rich_text`, `status`, `links` and `comments`.
+//! 5. `collector` joins the records of all files into an [`Export`], and keeps the [`Summary`].
 
 mod collector;
 mod comments;
@@ -16,6 +18,7 @@ mod events;
 mod export;
 mod field;
 mod files;
+mod language;
 mod limits;
 mod links;
 mod new_report;
@@ -29,7 +32,9 @@ mod rich_text;
 mod status;
 mod summary;
 mod syntax;
+mod unpack;
 
+pub use comments::OWN_MARKER;
 pub use dates::{DateOrder, is_in_future};
 pub use error::{Error, Place};
 pub use events::{Event, read_events};

@@ -5,6 +5,13 @@ use dejabug_report::{Report, prefix};
 /// A file is read whole, and its tree can take three times as much again.
 pub const LARGEST_FILE: u64 = 4 << 30;
 
+/// An archive may unpack to this many times its size. Exports reach a tenth of that.
+pub const UNPACKED_RATIO: u64 = 100;
+/// A small one may unpack to this many bytes, whatever its ratio.
+pub const UNPACKED_ANYWAY: u64 = 256 << 20;
+/// Archives and compression within each other. A `.tar.gz` is two.
+pub const PACKED_LAYERS: usize = 4;
+
 // Text is cut to these. A body keeps all that training can read, even behind a long template.
 pub const TITLE_CHARACTERS: usize = 1_000;
 pub const BODY_CHARACTERS: usize = 16_000;

@@ -20,7 +20,7 @@ impl Name {
 
 /// A value, or named values. A JSON array, a repeated element and a repeated column are all a name
 /// that occurs several times.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node<'a> {
     pub text: Cow<'a, str>,
     pub children: Vec<(Name, Node<'a>)>,
@@ -54,19 +54,30 @@ impl<'a> Node<'a> {
 }
 
 /// Names joined by dots. A step such as `links[type/name~duplicat]` takes only the children in which
-/// the path in brackets leads to a text that contains the last word.
+/// the path in brackets leads to a text that contains the last word, or with `=` is that word. Without
+/// brackets, as in `type=issue`, the child's own text is tested.
+#[derive(Debug, Default)]
+pub struct Path(Vec<(Name, Option<Test>)>);
+
 #[derive(Debug)]
-pub struct Path(Vec<(Name, Option<(Path, String)>)>);
+struct Test {
+    path: Path,
+    /// In lower case.
+    word: String,
+    is_whole: bool,
+}
 
 impl Path {
     pub fn parse(path: &str) -> Self {
         let step = |step: &str| {
-            let (name, condition) = step.split_once('[').unwrap_or((step, ""));
-            let condition = condition.trim_end_matches(']').split_once('~');
-            (
-                Name::of(name),
-                condition.map(|(path, word)| (Self::parse(&path.replace('/', ".")), word.to_owned())),
-            )
+            let Some((tested, word)) = step.trim_end_matches(']').split_once(['~', '=']) else {
+                return (Name::of(step), None);
+            };
+            let (name, path) = match tested.split_once('[') {
+                Some((name, inner)) => (name, Self::parse(&inner.replace('/', "."))),
+                None => (tested, Self::default()),
+            };
+            (Name::of(name), Some(Test { path, word: word.to_owned(), is_whole: step.contains('=') }))
         };
         Self(path.split('.').map(step).collect())
     }
@@ -82,20 +93,34 @@ impl Path {
 
     /// Adds the nodes that it leads to.
     pub fn follow<'n, 'a>(&self, from: &'n Node<'a>, found: &mut Vec<&'n Node<'a>>) {
-        self.follow_from(0, from, found);
+        self.any(0, from, &mut |node| {
+            found.push(node);
+            false
+        });
     }
 
-    fn follow_from<'n, 'a>(&self, step: usize, from: &'n Node<'a>, found: &mut Vec<&'n Node<'a>>) {
-        let Some((name, condition)) = self.0.get(step) else { return found.push(from) };
-        for child in from.all(*name) {
-            let is_met = |(path, word): &(Self, String)| {
-                let mut tested = Vec::new();
-                path.follow(child, &mut tested);
-                tested.iter().any(|it| it.text.to_lowercase().contains(word))
-            };
-            if condition.as_ref().is_none_or(is_met) {
-                self.follow_from(step + 1, child, found);
-            }
-        }
+    pub fn is_in(&self, node: &Node) -> bool {
+        self.any(0, node, &mut |_| true)
+    }
+
+    /// Whether it leads from this step on to a node that `accepts` takes.
+    fn any<'n, 'a>(
+        &self,
+        step: usize,
+        from: &'n Node<'a>,
+        accepts: &mut dyn FnMut(&'n Node<'a>) -> bool,
+    ) -> bool {
+        let Some((name, test)) = self.0.get(step) else { return accepts(from) };
+        let mut children = from.all(*name).filter(|child| test.as_ref().is_none_or(|it| it.holds_for(child)));
+        children.any(|child| self.any(step + 1, child, accepts))
+    }
+}
+
+impl Test {
+    fn holds_for(&self, node: &Node) -> bool {
+        self.path.any(0, node, &mut |it| match self.is_whole {
+            true => it.text.trim().eq_ignore_ascii_case(&self.word),
+            false => it.text.to_lowercase().contains(&self.word),
+        })
     }
 }

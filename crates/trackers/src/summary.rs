@@ -35,6 +35,10 @@ pub struct Summary {
     pub renamed: usize,
     /// Dates that were in the future, and count as unknown.
     pub dates_in_future: usize,
+    /// The files of folders and archives that hold no reports.
+    pub passed_over: Vec<String>,
+    /// The rows of a table that has just as many as its tracker exports at most.
+    pub cut_off_at: Option<usize>,
     /// How to get an export that has links.
     pub(crate) for_links: &'static str,
 }
@@ -72,6 +76,24 @@ impl fmt::Display for Summary {
                 Dropped::Repeated => ("record", " that another one repeats or updates"),
             };
             write!(out, "\nDropped {}{why}.", counted(count, noun))?;
+        }
+        if !self.passed_over.is_empty() {
+            const NAMED: usize = 5;
+            let names = self.passed_over.iter().take(NAMED).map(|name| format!("{name:?}"));
+            let names =
+                Vec::from_iter(names.chain((self.passed_over.len() > NAMED).then(|| "…".into()))).join(", ");
+            write!(
+                out,
+                "\nPassed over {} that showed no reports: {names}.",
+                counted(self.passed_over.len(), "file")
+            )?;
+        }
+        if let Some(rows) = self.cut_off_at {
+            write!(
+                out,
+                "\nA table has {rows} rows, where its tracker stops by default, so reports may be missing. \
+                 Raise the tracker's export limit, export in parts, or use `dejabug pull`."
+            )?;
         }
         if self.renamed > 0 {
             write!(

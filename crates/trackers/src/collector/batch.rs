@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use dejabug_report::{Part, id_hash};
+use dejabug_report::{Part, Status, id_hash};
 
 use super::version::{Calendar, Version};
 use crate::dates::Date;
 use crate::report_file::Pulled;
-use crate::{Error, Options, Pull, Rule, Withholding};
+use crate::{DateOrder, Error, Options, Place, Pull, Rule, Withholding};
 
 #[derive(Default)]
 pub struct Batch {
@@ -21,6 +21,13 @@ pub struct Batch {
     /// ...and whether any record has that field.
     pub shows_privacy: bool,
     pub pulled: Option<Pulled>,
+    /// The first record that is only a link.
+    pub first_link: Option<Place>,
+    /// The order of day and month in its language.
+    pub date_order: Option<DateOrder>,
+    /// Its rows so far, and those at which its tracker cuts a table off.
+    pub rows: usize,
+    pub most_rows: Option<usize>,
 }
 
 /// A batch with its dates read.
@@ -34,9 +41,15 @@ pub struct Settled {
 impl Batch {
     pub fn settle(mut self, file: &str, options: &Options) -> Result<Settled, Error> {
         let pull = self.pull(file)?;
-        let mut calendar =
-            Calendar::new(options.dates.or_else(|| self.versions.iter().find_map(Version::date_order)));
+        let shown_order = || self.versions.iter().find_map(Version::date_order);
+        let mut calendar = Calendar::new(options.dates.or_else(shown_order).or(self.date_order));
+        // A report in a closed state always has a closing date, and a reopened one may keep it.
+        let open = self.versions.iter().filter(|it| it.report.status == Some(Status::Open));
+        let open_states: HashSet<_> = open.filter_map(|it| it.own_state).collect();
         for version in &mut self.versions {
+            if version.own_state.is_some_and(|it| open_states.contains(&it)) {
+                version.reopen();
+            }
             version.settle(&mut calendar)?;
             version
                 .report

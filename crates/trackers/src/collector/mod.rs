@@ -1,25 +1,30 @@
 //! Joins the records of all files into one tracker's reports.
 
+mod asides;
 mod batch;
+mod folder;
 mod version;
 
 use std::collections::HashMap;
 use std::collections::btree_map::Entry;
 use std::mem::take;
 
-use dejabug_report::{Comment, Part, id_hash};
+use dejabug_report::{Part, Report, id_hash};
 
-use crate::dialect::Dialects;
+use crate::dialect::{Dialects, Holds};
 use crate::field::Field;
-use crate::limits::COMMENTS;
-use crate::links::{self, Claim};
+use crate::links;
 use crate::node::{Name, Node};
 use crate::record::Record;
 use crate::report_file::Notes;
-use crate::syntax::{Paging, Source, Syntax};
+use crate::syntax::{About, Paging, Source, Syntax};
 use crate::{Dropped, Error, Export, Mapping, Options, Place, Rule, Withholding};
+use asides::Asides;
 use batch::{Batch, Settled};
-use version::{Calendar, Version};
+pub use folder::Folder;
+use version::Version;
+
+const NO_TITLE: &str = r#"there is no "title", "summary" or "subject"; name the field with --map title=NAME"#;
 
 pub struct Collector<'o> {
     options: &'o Options,
@@ -28,9 +33,9 @@ pub struct Collector<'o> {
     batch: Batch,
     versions: Vec<Version>,
     position_of: HashMap<String, usize>,
-    /// Comments that came apart from their reports, by the report's id, and the links that they claim.
-    comments: HashMap<String, Vec<Comment>>,
-    claims: Vec<Claim>,
+    asides: Asides,
+    /// Where the first file of links begins.
+    first_link: Option<Place>,
     paging: Paging,
     /// The mappings whose names no record has had so far.
     unmet: Vec<&'o Mapping>,
@@ -46,8 +51,8 @@ impl<'o> Collector<'o> {
             batch: Batch::default(),
             versions: Vec::new(),
             position_of: HashMap::new(),
-            comments: HashMap::new(),
-            claims: Vec::new(),
+            asides: Asides::default(),
+            first_link: None,
             paging: Paging::default(),
             unmet: options.mappings.iter().filter(|it| !it.is_remembered).collect(),
             export: Export::default(),
@@ -55,9 +60,18 @@ impl<'o> Collector<'o> {
     }
 
     pub fn add(&mut self, source: Source) -> Result<(), Error> {
-        let paging =
+        let about =
             source.each_record(self.dialects, &mut |node, place| self.read(node, source.syntax, place))?;
+        self.end_file(source, about)
+    }
+
+    fn end_file(&mut self, source: Source, About { paging, date_order }: About) -> Result<(), Error> {
         self.paging.join(paging);
+        self.batch.date_order = date_order;
+        if source.syntax == Syntax::Csv && self.batch.most_rows == Some(self.batch.rows) {
+            self.export.is_partial = true;
+            self.export.summary.cut_off_at = self.batch.most_rows;
+        }
         self.settle(&source.into_name())
     }
 
@@ -73,8 +87,10 @@ impl<'o> Collector<'o> {
         node.hoist(Name::of("fields"));
         let record = &Record { dialect: self.dialects.of(&node), node: &node, syntax };
         let (table, summary) = (record.dialect.table, &mut self.export.summary);
-        summary.trackers.extend(Some(table.tracker).filter(|name| !name.is_empty()));
-        summary.for_links = table.for_links;
+        if table.holds == Holds::Report {
+            summary.trackers.extend(Some(table.tracker).filter(|name| !name.is_empty()));
+            summary.for_links = table.for_links;
+        }
         if record.has(Field::Notes) {
             self.note(Notes::read(&node), &place)?;
             if !record.has(Field::Title) && !record.has(Field::Id) {
@@ -82,6 +98,16 @@ impl<'o> Collector<'o> {
             }
         }
         self.unmet.retain(|mapping| !mapping.is_in(&node));
+        // What is private is a report, even with no more than an id.
+        if table.holds != Holds::Report
+            && (table.holds != Holds::Link || record.private_by(self.options).is_empty())
+        {
+            if table.holds == Holds::Link {
+                self.batch.first_link.get_or_insert(place);
+            }
+            self.asides.read(record, self.options.dates);
+            return Ok(());
+        }
         // A table without the column would publish what the last one withheld.
         if syntax == Syntax::Csv
             && let Some(lacking) = self.options.privacy_rules().find(|it| !it.is_in(&node))
@@ -90,13 +116,9 @@ impl<'o> Collector<'o> {
         }
         self.batch.needs_privacy |= table.has_private_reports;
         self.batch.shows_privacy |= record.shows_privacy() || record.has_mapped_rules(self.options);
+        (self.batch.rows, self.batch.most_rows) = (self.batch.rows + 1, table.most_rows);
 
-        if let Some(address) = record.word(Field::CommentOn) {
-            let id = address.rsplit('/').next().unwrap_or(address);
-            let comments = Calendar::new(self.options.dates).comments(record.comments().unwrap_or_default());
-            self.comments.entry(id.to_owned()).or_default().extend(comments);
-            self.claims.extend(record.claims(id));
-        } else if let Some(reason) = self.exclusion(record) {
+        if let Some(reason) = self.exclusion(record) {
             *self.export.summary.dropped.entry(reason).or_default() += 1;
         } else {
             self.read_report(record, place)?;
@@ -129,20 +151,18 @@ impl<'o> Collector<'o> {
         };
         // An import leaves private reports out, so this mark was added by hand, at any later time.
         let updated = record.updated().filter(|_| !record.was_imported());
-        self.batch.private.extend(record.id().map(|id| (id_hash(id), rules, updated)));
+        self.batch.private.extend(record.id().map(|id| (id_hash(&id), rules, updated)));
         Some(reason)
     }
 
     fn read_report(&mut self, record: &Record, place: Place) -> Result<(), Error> {
         if !record.has(Field::Title) {
-            return Err(place.error(
-                r#"there is no "title", "summary" or "subject"; name the field with --map title=NAME"#,
-            ));
+            return Err(place.error(NO_TITLE));
         }
         let is_named = || record.id().is_some() || (record.syntax == Syntax::Csv && record.has(Field::Id));
         let has_ids = *self.batch.has_ids.get_or_insert_with(is_named);
         let id = match record.id() {
-            Some(id) if has_ids => id.to_owned(),
+            Some(id) if has_ids => id.into_owned(),
             None if !has_ids => {
                 self.export.summary.numbered += 1;
                 self.export.summary.numbered.to_string()
@@ -155,11 +175,19 @@ impl<'o> Collector<'o> {
             None => return Err(place.error(r#"there is no "id"; give each report one"#)),
         };
         self.batch.is_report_file = record.is_usual() && (record.syntax == Syntax::Json || !has_ids);
+        self.asides.undo(&id, record.last_time(Field::UndoneAt));
         self.batch.versions.push(Version::new(record, id, place, self.options)?);
         Ok(())
     }
 
     fn settle(&mut self, file: &str) -> Result<(), Error> {
+        // Links have a file to themselves. Among reports, one is a report that lacks its title.
+        if let Some(place) = self.batch.first_link.take() {
+            if !self.batch.versions.is_empty() {
+                return Err(place.error(NO_TITLE));
+            }
+            self.first_link.get_or_insert(place);
+        }
         let is_report_file = self.batch.is_report_file;
         let Settled { versions, withheld, pull, dates_in_future } =
             take(&mut self.batch).settle(file, self.options)?;
@@ -232,22 +260,39 @@ impl<'o> Collector<'o> {
         self.export.pulls = pulls;
     }
 
+    /// For a report whose project is private by another file.
+    fn exclude_with_project(&mut self, report: &mut Report) {
+        report.private_repository = true;
+        if !self.options.private_repository {
+            *self.export.summary.dropped.entry(Dropped::PrivateRepository).or_default() += 1;
+            self.withhold((id_hash(&report.id), Withholding { rules: [Rule::Tracker].into(), as_of: None }));
+        }
+    }
+
     pub fn finish(mut self) -> Result<Export, Error> {
         if let Some(mapping) = self.unmet.first() {
             return Err(Error::Unmapped(mapping.complaint()));
         }
-        self.withhold_unlisted();
-        let Export { reports, withheld, summary, is_partial, .. } = &mut self.export;
-        for Version { mut report, claims, .. } in self.versions {
-            if let Some(comments) = self.comments.remove(&report.id).filter(|_| !report.knows(Part::Comments))
-            {
-                report.comments = comments.into_iter().take(COMMENTS).collect();
-                report.unknown.retain(|&part| part != Part::Comments);
-            }
-            self.claims.extend(claims);
-            reports.push(report);
+        if let Some(place) =
+            self.first_link.take().filter(|_| self.versions.is_empty() && self.export.withheld.is_empty())
+        {
+            return Err(
+                place.error(format_args!("{NO_TITLE}, or if these are links, give their reports too"))
+            );
         }
-        links::settle(reports, &self.position_of, &self.claims);
+        self.withhold_unlisted();
+        let (mut claims, mut ids) = (Vec::new(), HashMap::new());
+        for Version { mut report, claims: own, alias, .. } in take(&mut self.versions) {
+            self.asides.complete(&mut report);
+            if self.asides.is_of_private_project(&report) {
+                self.exclude_with_project(&mut report);
+            }
+            claims.extend(own);
+            ids.extend(alias.filter(|_| self.asides.has_links()).map(|alias| (alias, report.id.clone())));
+            self.export.reports.push(report);
+        }
+        let Export { reports, withheld, summary, is_partial, .. } = &mut self.export;
+        links::settle(reports, &self.position_of, self.asides.join_claims(claims, &ids));
         // A report that is private in one export is private, whatever another says.
         reports.retain(|report| !withheld.contains_key(&id_hash(&report.id)));
 

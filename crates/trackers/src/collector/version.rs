@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use crate::dates::{Date, is_in_future};
 use crate::field::Field;
 use crate::links::Claim;
+use crate::node::Name;
 use crate::record::Record;
 use crate::{DateOrder, Error, Options, Place, limits};
 
@@ -13,6 +14,10 @@ pub struct Version {
     pub report: Report,
     pub claims: Vec<Claim>,
     pub place: Place,
+    /// Another id, by which a file of links may name it.
+    pub alias: Option<String>,
+    /// Its state, if only a closing date tells what that means.
+    pub own_state: Option<Name>,
     created: Option<Date>,
     updated: Option<Date>,
     resolved: Option<Date>,
@@ -34,6 +39,8 @@ impl Version {
                 .flatten()
                 .filter(|_| report.status != Some(Status::Open)),
             comments: comments.unwrap_or_default(),
+            alias: record.word(Field::Alias).filter(|&it| it != report.id).map(str::to_owned),
+            own_state: record.own_state(),
             report,
             claims,
             place,
@@ -48,6 +55,10 @@ impl Version {
     /// Whether only its id can tell when it was filed.
     pub fn is_only_numbered(&self) -> bool {
         self.created.is_none() && self.report.id.ends_with(char::is_numeric)
+    }
+
+    pub fn reopen(&mut self) {
+        (self.report.status, self.resolved) = (Some(Status::Open), None);
     }
 
     /// Gives the report its dates. Only that of its filing must be readable.

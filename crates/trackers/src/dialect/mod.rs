@@ -1,5 +1,6 @@
 //! Tells which tracker a record is from, and finds its fields by that tracker's table.
 
+mod table;
 mod tables;
 
 use std::collections::HashSet;
@@ -9,13 +10,15 @@ use strum::EnumCount;
 use crate::Mapping;
 use crate::field::Field;
 use crate::node::{Name, Node, Path};
-pub use tables::Table;
-use tables::{TABLES, USUAL};
+use table::USUAL;
+pub use table::{Holds, Table};
+use tables::TABLES;
 
 /// A table, ready for use.
 pub struct Dialect {
     pub table: &'static Table,
-    signs: Vec<Vec<Name>>,
+    /// The paths of each sign, with whether a record must have them or lack them.
+    signs: Vec<Vec<(Path, bool)>>,
     paths: [Vec<Path>; Field::COUNT],
 }
 
@@ -42,7 +45,8 @@ impl Dialect {
         for mapping in mappings.iter().rev() {
             paths[field_of(mapping) as usize].splice(..0, mapping.paths());
         }
-        let signs = table.signs.iter().map(|sign| sign.split_whitespace().map(Name::of).collect());
+        let part = |part: &str| (Path::parse(part.trim_start_matches('!')), !part.starts_with('!'));
+        let signs = table.signs.iter().map(|sign| sign.split_whitespace().map(part).collect());
         Self { table, signs: signs.collect(), paths }
     }
 
@@ -53,6 +57,11 @@ impl Dialect {
         found
     }
 
+    /// Whether a name at the top of a record leads to any field.
+    pub fn knows(&self, name: Name) -> bool {
+        self.paths.iter().flatten().any(|path| path.start() == name)
+    }
+
     /// Whether a record has what would hold a field, such as a list of links of any kind.
     pub fn could_hold(&self, field: Field, record: &Node) -> bool {
         self.paths[field as usize].iter().any(|path| record.all(path.start()).next().is_some())
@@ -60,26 +69,35 @@ impl Dialect {
 }
 
 /// The dialects of all trackers.
-pub struct Dialects(Vec<Dialect>);
+pub struct Dialects {
+    all: Vec<Dialect>,
+    /// The names at the top of a record that can hold a title...
+    pub title_names: HashSet<Name>,
+    /// ...and those that mean anything to a dialect.
+    pub known_names: HashSet<Name>,
+}
 
 impl Dialects {
     pub fn new(mappings: &[Mapping]) -> Self {
-        Self(TABLES.iter().map(|table| Dialect::new(table, mappings)).collect())
+        let all: Vec<_> = TABLES.iter().map(|table| Dialect::new(table, mappings)).collect();
+        let titles = all.iter().flat_map(|it| &it.paths[Field::Title as usize]);
+        let signs = all.iter().flat_map(|it| it.signs.iter().flatten()).map(|(path, _)| path);
+        let paths = all.iter().flat_map(|it| it.paths.iter().flatten()).chain(signs);
+        Self {
+            title_names: titles.map(Path::start).collect(),
+            known_names: paths.map(Path::start).collect(),
+            all,
+        }
     }
 
     pub fn of(&self, record: &Node) -> &Dialect {
-        let has = |sign: &Vec<Name>| sign.iter().all(|&name| record.all(name).next().is_some());
-        self.0.iter().find(|it| it.signs.iter().any(has)).expect("the last table has an empty sign")
-    }
-
-    /// The names at the top of a record that can hold a title.
-    pub fn title_names(&self) -> HashSet<Name> {
-        self.0.iter().flat_map(|it| &it.paths[Field::Title as usize]).map(Path::start).collect()
-    }
-
-    /// The names at the top of a record that mean anything to a dialect.
-    pub fn known_names(&self) -> HashSet<Name> {
-        let paths = self.0.iter().flat_map(|it| it.paths.iter().flatten()).map(Path::start);
-        paths.chain(self.0.iter().flat_map(|it| it.signs.concat())).collect()
+        let has =
+            |sign: &Vec<(Path, bool)>| sign.iter().all(|(path, is_wanted)| path.is_in(record) == *is_wanted);
+        // A report has all that a row of links has, and a title.
+        let is_untitled =
+            |it: &Dialect| !it.could_hold(Field::Title, record) && it.could_hold(Field::Id, record);
+        let fits =
+            |it: &&Dialect| it.signs.iter().any(has) && (it.table.holds != Holds::Link || is_untitled(it));
+        self.all.iter().find(fits).expect("the last table has an empty sign")
     }
 }

@@ -1,20 +1,23 @@
 //! Reads one record's fields by its tracker's table.
 
+mod links;
 mod privacy;
+mod state;
 mod text;
 
+use std::borrow::Cow;
+
 use dejabug_report::{Part, Report, Status, prefix};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use jiff::Timestamp;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::Options;
-use crate::comments::Remark;
 use crate::dates::{self, Date};
 use crate::dialect::Dialect;
 use crate::field::Field;
 use crate::limits::TITLE_CHARACTERS;
-use crate::links::{self, Claim};
 use crate::node::Node;
-use crate::status::{Signs, is_version, is_yes, meaning};
+use crate::status::is_version;
 use crate::syntax::Syntax;
 
 /// What spreadsheets and dataframes write into a cell that has no value.
@@ -55,22 +58,13 @@ impl<'r> Record<'r> {
         items.map(str::trim).filter(|item| !item.is_empty())
     }
 
+    fn labels(&self, field: Field) -> impl Iterator<Item = Cow<'r, str>> {
+        self.list(field).map(|it| if self.dialect.table.names_by_address { last_part(it) } else { it.into() })
+    }
+
     /// Whether it is of a report file or a generic table, and not of a known tracker.
     pub fn is_usual(&self) -> bool {
         self.dialect.table.tracker.is_empty()
-    }
-
-    /// A report file's ids are taken as they are. Dataframes write a column of ids with gaps as 4.0.
-    fn id_in<'t>(&self, text: &'t str) -> &'t str {
-        if self.is_usual() && self.syntax == Syntax::Json {
-            return text;
-        }
-        let id = links::id_of(text, &self.words(Field::Home).collect::<Vec<_>>());
-        id.strip_suffix(".0").filter(|it| it.bytes().all(|c| c.is_ascii_digit())).unwrap_or(id)
-    }
-
-    pub fn id(&self) -> Option<&'r str> {
-        self.word(Field::Id).map(|id| if id.contains('/') { id } else { self.id_in(id) })
     }
 
     /// Whether it is a spreadsheet's note or sum below the table.
@@ -78,7 +72,9 @@ impl<'r> Record<'r> {
         let is_sum =
             self.node.children.first().is_some_and(|it| it.1.text.trim().eq_ignore_ascii_case("total"));
         let is_empty = self.text(Field::Title).is_empty() && self.text(Field::Body).is_empty();
-        self.syntax == Syntax::Csv && (is_empty || (is_sum && self.id().is_none()))
+        let lacks_id =
+            || self.dialect.all(Field::Id, self.node).first().is_none_or(|it| self.is_blank(it.text.trim()));
+        self.syntax == Syntax::Csv && (is_empty || (is_sum && lacks_id()))
     }
 
     /// Its report, without the dates, the comments and the links, which depend on other records.
@@ -86,9 +82,10 @@ impl<'r> Record<'r> {
         // Of several components, the first is the component and the others are labels.
         let mut components = self.list(Field::Component).map(str::to_owned);
         let (component, body) = (components.next(), self.body());
-        let mut labels: Vec<String> = components.chain(self.list(Field::Labels).map(str::to_owned)).collect();
+        let mut labels: Vec<String> =
+            components.chain(self.labels(Field::Labels).map(Cow::into_owned)).collect();
         labels.dedup();
-        let status = self.status(&labels);
+        let status = self.status(&id, &labels);
         let shown = [
             (Part::Id, self.id().is_some()),
             (Part::Body, body.is_some()),
@@ -115,7 +112,7 @@ impl<'r> Record<'r> {
                 .was_imported()
                 .then(|| self.words(Field::PrivacyFields).map(str::to_owned).collect()),
             passes_mapped_rules: self.has_mapped_rules(options),
-            private_repository: self.says_yes(Field::PrivateRepository),
+            private_repository: self.has_private_project(),
             unknown: shown
                 .into_iter()
                 .filter(|(part, is_shown)| !is_shown || noted.contains(part))
@@ -131,8 +128,9 @@ impl<'r> Record<'r> {
 
     /// Whether it would show the report's links, if there were any.
     fn shows_links(&self, status: Option<Status>) -> bool {
-        let has_remarks = self.dialect.all(Field::Remarks, self.node).iter().any(|it| !Remark::is_count(it));
-        (has_remarks || self.dialect.could_hold(Field::DuplicateOf, self.node))
+        let has_field =
+            [Field::DuplicateOf, Field::Relations].iter().any(|&it| self.dialect.could_hold(it, self.node));
+        (has_field || !self.remarks(Field::Remarks).is_empty())
             && (!self.dialect.table.hides_links || status == Some(Status::Open))
     }
 
@@ -142,35 +140,6 @@ impl<'r> Record<'r> {
             .map(|text| if self.syntax == Syntax::Json { text } else { text.trim() })
             .find(|it| !it.is_empty())
             .unwrap_or_default()
-    }
-
-    fn status(&self, labels: &[String]) -> Option<Status> {
-        let is_closed =
-            self.word(Field::IsClosed).map(is_yes).or(self.word(Field::IsOpen).map(|it| !is_yes(it)));
-        let signs = Signs {
-            state: self.word(Field::Status),
-            category: self.word(Field::Category),
-            resolution: self.word(Field::Resolution),
-            is_closed,
-            has_closing_date: self.word(Field::ClosedAt).is_some(),
-            would_tell: !self.is_usual(),
-        };
-        // Where a tracker has no resolution for it, a label or a link says that it is a duplicate.
-        let is_marked = || {
-            labels.iter().any(|label| meaning(label) == Some(Status::Duplicate))
-                || (!self.dialect.table.links_run_either_way
-                    && self.originals().any(|id| Some(id) != self.id()))
-        };
-        // A pull request may be linked to an issue that was then closed as not planned.
-        let is_fixed = || {
-            self.says_yes(Field::FixedBy)
-                && self.word(Field::Resolution).is_none_or(|it| it.eq_ignore_ascii_case("completed"))
-        };
-        signs.status().map(|it| match it {
-            Status::Closed if !self.is_usual() && is_marked() => Status::Duplicate,
-            Status::Closed if is_fixed() => Status::Fixed,
-            other => other,
-        })
     }
 
     fn url(&self, id: &str, options: &Options) -> Option<String> {
@@ -200,26 +169,15 @@ impl<'r> Record<'r> {
         self.date(Field::Updated).ok().flatten()
     }
 
-    fn originals(&self) -> impl Iterator<Item = &'r str> {
-        // A report that was reopened has outlived the comments that closed it.
-        let is_reopened = self.word(Field::Resolution).is_some_and(|it| it.eq_ignore_ascii_case("reopened"));
-        let mut remarks = if is_reopened { Vec::new() } else { self.dialect.all(Field::Remarks, self.node) };
-        remarks.extend(self.has(Field::CommentOn).then_some(self.node));
-        let named = remarks.into_iter().filter_map(|it| Remark::new(it).text()).flat_map(links::named_in);
-        self.list(Field::DuplicateOf).chain(named).map(|reference| self.id_in(reference))
+    /// The latest of a field's times that need no order of day and month.
+    pub fn last_time(&self, field: Field) -> Option<Timestamp> {
+        self.words(field).filter_map(|it| dates::parse(it)?.read_as(None)).max()
     }
+}
 
-    /// The links that it claims for the report `id`.
-    pub fn claims(&self, id: &str) -> Vec<Claim> {
-        let is_doubtful = self.dialect.table.links_run_either_way;
-        let claim = |duplicate: &str, original: &str| Claim {
-            duplicate: duplicate.to_owned(),
-            original: original.to_owned(),
-            is_doubtful,
-        };
-        let duplicates = self.list(Field::DuplicatedBy).map(|other| claim(self.id_in(other), id));
-        self.originals().map(|other| claim(id, other)).chain(duplicates).collect()
-    }
+/// The name that an address ends in.
+fn last_part(address: &str) -> Cow<'_, str> {
+    percent_decode_str(address.rsplit('/').next().unwrap_or(address)).decode_utf8_lossy()
 }
 
 fn escaped(id: &str) -> String {

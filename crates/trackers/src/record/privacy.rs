@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Record;
 use crate::field::Field;
 use crate::node::Node;
-use crate::status::is_yes;
+use crate::status::{hides, is_yes};
 use crate::syntax::Syntax;
 use crate::{Mapping, Options, Rule};
 
@@ -13,11 +13,12 @@ impl Record<'_> {
     /// The rules by which it is private, if any.
     pub fn private_by(&self, options: &Options) -> BTreeSet<Rule> {
         let mut labels =
-            [Field::OwnLabels, Field::Labels, Field::Component].into_iter().flat_map(|it| self.list(it));
+            [Field::OwnLabels, Field::Labels, Field::Component].into_iter().flat_map(|it| self.labels(it));
         let mapped = options.privacy_rules().filter(|rule| self.any_says_yes(&rule.find(self.node)));
         let own = if self.is_usual() { Rule::Marked } else { Rule::Tracker };
+        let is_hidden = self.dialect.all(Field::ViewState, self.node).into_iter().any(hides);
         (mapped.map(|rule| Rule::Mapped(rule.name.clone())))
-            .chain(self.says_yes(Field::Private).then_some(own))
+            .chain((is_hidden || self.says_yes(Field::Private)).then_some(own))
             .chain(labels.any(|it| it.eq_ignore_ascii_case("confidential")).then_some(Rule::Label))
             .collect()
     }
@@ -28,7 +29,7 @@ impl Record<'_> {
             Syntax::Xml => true,
             // A program writes null for what it does not know, and Jira for no security level.
             Syntax::Json if self.is_usual() => self.word(Field::Private).is_some(),
-            _ => self.has(Field::Private),
+            _ => self.has(Field::Private) || self.has(Field::ViewState),
         }
     }
 
@@ -47,7 +48,13 @@ impl Record<'_> {
 
     /// Whether its tracker says so. A report file that says so was pulled or imported on request.
     pub fn is_of_private_repository(&self) -> bool {
-        !self.is_usual() && self.says_yes(Field::PrivateRepository)
+        !self.is_usual() && self.has_private_project()
+    }
+
+    pub(super) fn has_private_project(&self) -> bool {
+        const EVERYONE: u8 = 20;
+        self.says_yes(Field::PrivateRepository)
+            || self.words(Field::AccessLevel).any(|level| !level.parse().is_ok_and(|it: u8| it >= EVERYONE))
     }
 
     pub fn says_yes(&self, field: Field) -> bool {

@@ -7,6 +7,7 @@ use dejabug_report::{SEARCHED_CHARACTERS, prefix, symptoms};
 use super::Record;
 use crate::comments::Remark;
 use crate::dates::Date;
+use crate::dialect::Holds;
 use crate::field::Field;
 use crate::limits::{BODY_CHARACTERS, COMMENT_CHARACTERS, COMMENTS};
 use crate::node::Node;
@@ -17,38 +18,43 @@ impl<'r> Record<'r> {
     /// None if the export lacks it.
     pub fn body(&self) -> Option<String> {
         if self.dialect.table.first_comment_is_body
-            && let Some(&opening) = self.comment_nodes().first()
+            && let Some(opening) = self.remarks(Field::Comments).first()
         {
-            let opening = Remark::new(opening);
             let text = opening.text().filter(|_| opening.is_numbered_first()).unwrap_or_default();
             return Some(cut(&self.plain(text.trim(), None)));
         }
         let values = self.dialect.all(Field::Body, self.node);
-        let document = values.iter().copied().find(|it| !it.children.is_empty());
-        (!values.is_empty()).then(|| cut(&self.plain(self.text(Field::Body), document)))
+        let text = self.text(Field::Body);
+        let document = values.iter().copied().find(|it| text.is_empty() && !it.children.is_empty());
+        (!values.is_empty()).then(|| cut(&self.plain(text, document)))
     }
 
     /// People's public comments, with their times. None if the export lacks them.
     pub fn comments(&self) -> Option<Vec<(Option<Date>, String)>> {
-        let nodes = if self.has(Field::CommentOn) { vec![self.node] } else { self.comment_nodes() };
-        let remarks = nodes.iter().map(|node| Remark::new(node)).enumerate();
+        let remarks = self.remarks(Field::Comments);
         let is_body = |at: usize, it: &Remark| {
             self.dialect.table.first_comment_is_body && at == 0 && it.is_numbered_first()
         };
-        let comment = |(_, remark): (usize, Remark)| {
+        let comment = |(_, remark): (usize, &Remark)| {
             let (text, document) = (remark.text()?, remark.text_node().filter(|it| !it.children.is_empty()));
             let text = self.plain(if self.syntax == Syntax::Csv { text.trim() } else { text }, document);
             (!text.trim().is_empty())
                 .then(|| (remark.created(), prefix(&text, COMMENT_CHARACTERS).to_owned()))
         };
-        let kept = remarks.filter(|(at, it)| !is_body(*at, it) && !it.is_automatic());
-        (!nodes.is_empty()).then(|| kept.filter_map(comment).take(COMMENTS).collect())
+        let kept = remarks.iter().enumerate().filter(|(at, it)| !is_body(*at, it) && !it.is_automatic());
+        (!remarks.is_empty()).then(|| kept.filter_map(comment).take(COMMENTS).collect())
     }
 
-    fn comment_nodes(&self) -> Vec<&'r Node<'r>> {
-        let mut nodes = self.dialect.all(Field::Comments, self.node);
-        nodes.retain(|node| !Remark::is_count(node));
-        nodes
+    /// The comments in a field, or the record if it is one itself.
+    pub(super) fn remarks(&self, field: Field) -> Vec<Remark<'r>> {
+        if self.dialect.table.holds == Holds::Comment {
+            return vec![Remark::new(self.node)];
+        }
+        let nodes = self.dialect.all(field, self.node).into_iter().filter(|node| !Remark::is_count(node));
+        if self.dialect.table.joins_comments && self.syntax == Syntax::Csv {
+            return nodes.flat_map(Remark::all_in).collect();
+        }
+        nodes.map(Remark::new).collect()
     }
 
     /// Marked-up text, or a document in its place, as plain text.

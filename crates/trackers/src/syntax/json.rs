@@ -10,15 +10,15 @@ use crate::Error;
 use crate::dialect::Dialects;
 use crate::node::{Name, Node};
 
-/// Where the APIs put a page's records.
-const WRAPPERS: [&str; 13] = [
-    "issues",
-    "bugs",
+/// Where a page or a whole project has its reports...
+const LISTS: [&str; 3] = ["issues", "bugs", "tickets"];
+/// ...and where else the APIs put a page's records.
+const WRAPPERS: [&str; 11] = [
     "items",
-    "tickets",
     "reports",
     "records",
     "results",
+    "values",
     "issue",
     "data",
     "repository",
@@ -26,9 +26,11 @@ const WRAPPERS: [&str; 13] = [
     "edges",
     "node",
 ];
+/// What a project says of all its reports. Each gets a copy.
+const SHARED: [&str; 3] = ["closed_status_names", "visibility_level", "project_feature"];
 
 pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<Paging, Error> {
-    let (text, titles, wrappers) = (&*source.text, dialects.title_names(), WRAPPERS.map(Name::of));
+    let (text, pages) = (&*source.text, Pages::new(&dialects.title_names));
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<Values>();
     let (mut lines, mut count, mut paging) = (Lines::default(), 0, Paging::default());
     loop {
@@ -37,38 +39,63 @@ pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<Paging
         let Some(value) = values.next() else { return Ok(paging) };
         let mut records = Vec::new();
         for (_, node) in value.map_err(|error| explain(&error, source))?.0 {
-            unwrap(node, &titles, &wrappers, &mut records, &mut paging);
+            pages.unwrap(node, &mut records, &mut paging);
         }
         let is_alone = records.len() == 1;
         for record in records {
             count += 1;
             let place = if is_alone { source.place("line", line) } else { source.place("record", count) };
             if record.children.is_empty() && !record.text.is_empty() {
-                return Err(place.error("this is not a JSON object, as a report must be"));
+                let cause = "this is not a JSON object, as a report must be";
+                return Err(if count == 1 { place.unrecognised(cause) } else { place.error(cause) });
             }
             visit(record, place)?;
         }
     }
 }
 
-fn unwrap<'a>(
-    node: Node<'a>,
-    titles: &HashSet<Name>,
-    wrappers: &[Name],
-    records: &mut Vec<Node<'a>>,
-    paging: &mut Paging,
-) {
-    let is_inner = |(name, child): &(Name, Node)| wrappers.contains(name) && child.text.is_empty();
-    let is_title = |(name, child): &(Name, Node)| !child.text.is_empty() && titles.contains(name);
-    let is_page = node.children.iter().any(is_inner) && !node.children.iter().any(is_title);
-    if is_page {
+/// The names by which a page is told from a record.
+struct Pages<'t> {
+    titles: &'t HashSet<Name>,
+    lists: [Name; LISTS.len()],
+    wrappers: [Name; WRAPPERS.len()],
+}
+
+impl<'t> Pages<'t> {
+    fn new(titles: &'t HashSet<Name>) -> Self {
+        Self { titles, lists: LISTS.map(Name::of), wrappers: WRAPPERS.map(Name::of) }
+    }
+
+    fn holds_records(&self, (name, child): &(Name, Node)) -> bool {
+        (self.lists.contains(name) || self.wrappers.contains(name)) && child.text.is_empty()
+    }
+
+    /// A project may have a name beside its list of reports.
+    fn is_page(&self, node: &Node) -> bool {
+        let has_list =
+            || node.children.iter().any(|(name, it)| self.lists.contains(name) && !it.children.is_empty());
+        let is_title = |(name, child): &(Name, Node)| {
+            !child.text.is_empty() && self.titles.contains(name) && !(*name == Name::of("name") && has_list())
+        };
+        node.children.iter().any(|it| self.holds_records(it)) && !node.children.iter().any(is_title)
+    }
+
+    fn unwrap<'a>(&self, node: Node<'a>, records: &mut Vec<Node<'a>>, paging: &mut Paging) {
+        if !self.is_page(&node) {
+            return records.extend(Some(node).filter(|it| !it.children.is_empty() || !it.text.is_empty()));
+        }
         paging.note(&node);
-        node.children
-            .into_iter()
-            .filter(is_inner)
-            .for_each(|(_, child)| unwrap(child, titles, wrappers, records, paging));
-    } else if !node.children.is_empty() || !node.text.is_empty() {
-        records.push(node);
+        let (first, names) = (records.len(), SHARED.map(Name::of));
+        let (mut shared, [comments, issue]) = (Vec::new(), ["comments", "issue"].map(Name::of));
+        for child in node.children {
+            // Bitbucket lists the comments beside the reports.
+            if self.holds_records(&child) || (child.0 == comments && child.1.all(issue).next().is_some()) {
+                self.unwrap(child.1, records, paging);
+            } else if names.contains(&child.0) {
+                shared.push(child);
+            }
+        }
+        records[first..].iter_mut().for_each(|record| record.children.extend_from_slice(&shared));
     }
 }
 

@@ -1,6 +1,7 @@
 //! One reader for each syntax. Each hands on the file's records as nodes.
 
 mod csv;
+mod header;
 mod json;
 mod paging;
 mod xml;
@@ -11,7 +12,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use crate::dialect::Dialects;
 use crate::node::Node;
-use crate::{Error, Place};
+use crate::{DateOrder, Error, Place};
 pub use paging::Paging;
 
 /// The deepest nesting that is read, which is also that of the JSON parser.
@@ -27,11 +28,21 @@ pub enum Syntax {
 
 type Visit<'v> = &'v mut dyn FnMut(Node, Place) -> Result<(), Error>;
 
+/// What a file says beside its records.
+#[derive(Default)]
+pub struct About {
+    pub paging: Paging,
+    /// The order of day and month in its language.
+    pub date_order: Option<DateOrder>,
+}
+
 /// A file's text.
 pub struct Source {
     file: Arc<str>,
     text: String,
     pub syntax: Syntax,
+    /// Whether it was written from a spreadsheet, and so has no fault of quoting.
+    is_sheet: bool,
 }
 
 impl Source {
@@ -63,15 +74,36 @@ impl Source {
             file: file.into(),
             text: if text.contains('\r') { with_line_feeds(text) } else { text },
             syntax,
+            is_sheet: false,
         })
     }
 
-    pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<Paging, Error> {
-        match self.syntax {
-            Syntax::Json => json::read(self, dialects, visit),
-            Syntax::Csv => csv::read(self, dialects, visit).map(|()| Paging::default()),
-            Syntax::Xml => xml::read(self, visit),
-        }
+    pub fn sheet(file: &str, csv: Vec<u8>) -> Result<Self, Error> {
+        Ok(Self { is_sheet: true, ..Self::new(file, csv)? })
+    }
+
+    /// Whether it is a spreadsheet in Excel's XML.
+    pub fn is_workbook(&self) -> bool {
+        let start = dejabug_report::prefix(&self.text, 1_000);
+        self.syntax == Syntax::Xml && start.contains("<Workbook") && start.contains("office:spreadsheet")
+    }
+
+    pub fn each_record(&self, dialects: &Dialects, visit: Visit) -> Result<About, Error> {
+        let paging = match self.syntax {
+            Syntax::Csv => return csv::read(self, dialects, visit),
+            Syntax::Json => json::read(self, dialects, visit)?,
+            Syntax::Xml => self.each_element(visit)?,
+        };
+        Ok(About { paging, ..About::default() })
+    }
+
+    /// The reports or the rows of XML.
+    pub fn each_element(&self, visit: Visit) -> Result<Paging, Error> {
+        xml::read(self, visit)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.file
     }
 
     /// Frees the text.

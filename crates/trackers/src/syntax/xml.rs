@@ -1,4 +1,4 @@
-//! Jira's and Bugzilla's XML. The parser knows no DTD, so nothing is ever loaded from outside.
+//! The XML of Jira, Bugzilla, Mantis and Excel. The parser knows no DTD, so nothing is ever loaded from outside.
 
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
@@ -9,7 +9,12 @@ use crate::Error;
 use crate::node::{Name, Node};
 
 /// The elements that lead to a record.
-const RECORDS: [&[&str]; 2] = [&["rss", "channel", "item"], &["bugzilla", "bug"]];
+const RECORDS: [&[&str]; 4] = [
+    &["rss", "channel", "item"],
+    &["bugzilla", "bug"],
+    &["mantis", "issue"],
+    &["workbook", "worksheet", "table", "row"],
+];
 
 pub fn read(source: &Source, visit: Visit) -> Result<Paging, Error> {
     let text = &*source.text;
@@ -30,8 +35,8 @@ pub fn read(source: &Source, visit: Visit) -> Result<Paging, Error> {
             Ok(Event::Start(tag)) => {
                 let name = Name::of(tag.local_name().as_ref());
                 if open.is_empty() && records.iter().all(|path| path[0] != name) {
-                    return Err(error(
-                        &"this is neither Jira's XML nor Bugzilla's; export it as one of those, CSV or JSON",
+                    return Err(source.place("line", lines.at(text, offset)).unrecognised(
+                        "this is neither Jira's XML nor Bugzilla's or Mantis's; export it as one of those, CSV or JSON",
                     ));
                 }
                 if open.len() == DEEPEST {

@@ -1,10 +1,5 @@
 use super::*;
 
-#[track_caller]
-fn error(bytes: impl AsRef<[u8]>) -> String {
-    parse("in", bytes.as_ref(), &Options::default()).expect_err("it was accepted").to_string()
-}
-
 #[test]
 fn an_error_names_the_place_and_the_cause() {
     let first = r#"{"id":4,"title":"x"}"#;
@@ -21,6 +16,8 @@ fn an_error_names_the_place_and_the_cause() {
             "id,problem\n1,x\n".into(),
             r#"in, row 1: no "Title", "Summary" or "Subject" column in "id,problem""#,
         ),
+        ("id,problem,duplicate of\n1,x,\n".into(), r#"in, row 2: there is no "title""#),
+        (format!("{first}\n{{\"id\":5,\"duplicate_of\":4}}"), r#"in, line 2: there is no "title""#),
         ("id,title,created\n1,x,\n2,y,soon\n".into(), r#"in, row 3: "soon" is no date"#),
         ("id,title\n1,slow, very\n".into(), "in, row 2: it has 3 cells, and the header 2"),
         ("<html><body>Log in</body></html>".into(), "in, line 1: this is neither Jira's XML nor Bugzilla's"),
@@ -31,7 +28,7 @@ fn an_error_names_the_place_and_the_cause() {
         assert!(error(&text).starts_with(start), "{}", error(&text));
     }
     assert!(error(b"{\"title\": \"Gr\xF6\xDFe\"}").starts_with("in is not UTF-8"));
-    assert!(error(b"PK\x03\x04\x14\0\0\0").contains("unpack"));
+    assert!(error(b"7z\xBC\xAF\x27\x1C\0\x04").contains("unpack it"));
 }
 
 #[test]

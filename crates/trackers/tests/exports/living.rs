@@ -72,6 +72,22 @@ fn they_can_be_mapped_and_their_dates_follow_the_files_order() {
 }
 
 #[test]
+fn a_comment_that_a_table_shows_as_restricted_is_dropped() {
+    let bodies = |text: &str| Vec::from_iter(reports(text).remove(0).comments.into_iter().map(|it| it.body));
+    let jira = |cell: &str| bodies(&format!("Issue key,Summary,Comment\nA-1,x,14/Mar/24 08:00;kim;{cell}\n"));
+    for restricted in ["No;staff;;", "No;;Release Team;", "No;;;true", "No;true"] {
+        assert_eq!(jira(restricted), [""; 0], "{restricted}");
+    }
+    for public in ["Me; too", "Me; too;;;", "Me; too;;;false", "Me; too;false"] {
+        assert_eq!(jira(public), ["Me; too"], "{public}");
+    }
+    assert_eq!(jira("a(); b(); c();"), ["a(); b(); c();"]);
+    for name in ["mantis.csv", "mantis.xml", "mantis-rest.json"] {
+        assert_eq!(bodies(&fixture(name)), ["Me too"], "{name}");
+    }
+}
+
+#[test]
 fn a_page_of_comments_joins_their_reports() {
     assert_eq!(reports(fixture("github-rest.json"))[1].comments[0].body, "Duplicate of #1");
 }
@@ -94,14 +110,11 @@ fn a_report_files_null_does_not_say_that_a_report_is_public() {
 
 #[test]
 fn a_thin_file_takes_nothing_from_a_full_one_beside_it() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("a.csv"),
-        "id,title,body,status,duplicate_of\n1,Old,Text,duplicate,2\n",
-    )
-    .unwrap();
-    std::fs::write(folder.path().join("b.csv"), "id,title\n1,New\n").unwrap();
-    let report = dejabug_trackers::read(&[folder.path()], &Options::default()).unwrap().reports.remove(0);
+    let files = [
+        ("a.csv", "id,title,body,status,duplicate_of\n1,Old,Text,duplicate,2\n"),
+        ("b.csv", "id,title\n1,New\n"),
+    ];
+    let report = folder(&files, &Options::default()).unwrap().reports.remove(0);
     assert_eq!((&*report.title, &*report.body, report.status.is_some()), ("New", "Text", true));
     assert_eq!(report.duplicate_of, ["2"]);
 }

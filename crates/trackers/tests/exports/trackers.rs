@@ -1,11 +1,11 @@
 use dejabug_report::Status::{self, Closed, Duplicate, Fixed, Open};
-use dejabug_trackers::{Dropped, oldest_first, read};
+use dejabug_trackers::{Dropped, oldest_first};
 
 use super::*;
 
 /// Each fixture with its tracker, how report 1 was resolved as far as it can say, the address of
 /// that report, and whether it can hold the link.
-const CASES: [(&str, &str, Status, Option<&str>, bool); 12] = [
+const CASES: [(&str, &str, Status, Option<&str>, bool); 17] = [
     ("github-rest.json", "GitHub", Closed, Some("acme/app/issues/1"), true),
     ("github-gh.json", "GitHub", Closed, Some("acme/app/issues/1"), true),
     ("jira.csv", "Jira", Fixed, None, true),
@@ -18,6 +18,11 @@ const CASES: [(&str, &str, Status, Option<&str>, bool); 12] = [
     ("redmine.json", "Redmine", Closed, None, true),
     ("linear.csv", "Linear", Fixed, None, true),
     ("trac.csv", "Trac", Fixed, None, false),
+    ("mantis.csv", "Mantis", Fixed, None, true),
+    ("mantis.xml", "Mantis", Fixed, Some("view.php?id=1"), true),
+    ("mantis-rest.json", "Mantis", Fixed, None, true),
+    ("sourceforge.json", "SourceForge", Fixed, None, true),
+    ("bitbucket.json", "Bitbucket", Closed, None, true),
 ];
 
 #[test]
@@ -140,8 +145,7 @@ fn an_address_comes_from_the_template_and_never_holds_credentials() {
 
 #[test]
 fn a_folders_files_are_one_tracker_in_which_the_latest_version_counts_and_private_wins() {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, content) in [
+    let files = [
         (
             "a.JSON",
             r#"[{"id": 1, "title": "new", "updated": "2024-03-02"}, {"id": 2, "title": "x", "private": true}]"#,
@@ -149,10 +153,18 @@ fn a_folders_files_are_one_tracker_in_which_the_latest_version_counts_and_privat
         ("b.csv", "id,title,updated,duplicate of\n1,old,2024-03-01,\n2,x,,\n3,y,,#1\n"),
         ("notes.txt", "not an export"),
         (".hidden.json", "{"),
-    ] {
-        std::fs::write(folder.path().join(name), content).unwrap();
-    }
-    let export = read(&[folder.path()], &Options::default()).unwrap();
+    ];
+    let export = folder(&files, &Options::default()).unwrap();
     assert_eq!(export.reports.iter().map(|it| &*it.title).collect::<Vec<_>>(), ["new", "y"]);
     assert_eq!((export.summary.links, export.pulls.len()), (1, 0));
+}
+
+#[test]
+fn an_id_with_an_email_address_gives_way_to_its_hash_and_keeps_its_links() {
+    let export = export(
+        "id,title,duplicate of\nkim@example.org,a,\n<7.x@mail.example.org>,b,kim@example.org\nzlib@1.3.1,c,\n",
+    );
+    assert!(!format!("{export:?}").contains("example.org"));
+    assert_eq!(export.summary.links, 1);
+    assert!(export.reports.iter().any(|it| it.id == "zlib@1.3.1"));
 }
