@@ -1,18 +1,10 @@
 // Times the program. Each command is run once, as a user would.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, mkdtempDisposableSync, readFileSync, rmSync } from "node:fs";
+import { EXPORTS, writeExport } from "./exports.ts";
 import { megabytes, printTable, rounded } from "./figures.ts";
-import {
-  inRepository,
-  PROGRAM,
-  type Report,
-  repeated,
-  shared,
-  tracker,
-  work,
-  writeLines,
-} from "./trackers.ts";
+import { inRepository, PROGRAM, repeated, shared, tracker, work, writeLines } from "./trackers.ts";
 
 export function timed(...args: string[]): { seconds: number; bytes: number } {
   const start = performance.now();
@@ -31,49 +23,16 @@ function cell(...args: string[]): string {
   return `${rounded(seconds)} s, ${megabytes(bytes)}`;
 }
 
-const quoted = (text: string) => `"${text.replaceAll('"', '""')}"`;
-const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-
-/** Each export's first line, a line for each report, and its last line. */
-const EXPORTS: Record<string, [string, (report: Report) => string, string]> = {
-  "Report file": ["", (report) => JSON.stringify(report), ""],
-  "GitHub's JSON": [
-    "[",
-    ({ id, title, body, created }) =>
-      `${JSON.stringify({ number: id, title, body, state: "open", created_at: created })},`,
-    "[]]",
-  ],
-  "Jira's CSV": [
-    "Summary,Issue key,Status,Created,Description,Outward issue link (Duplicate)",
-    ({ id, title, body, created, duplicate_of: [original = ""] }) =>
-      [title, id, "Open", new Date(created).toUTCString().slice(5, 22), body, original]
-        .map(quoted)
-        .join(),
-    "",
-  ],
-  "Bugzilla's XML": [
-    "<bugzilla>",
-    ({ id, title, body, created }) =>
-      `<bug><bug_id>${id}</bug_id><creation_ts>${created}</creation_ts><short_desc>${escaped(title)}</short_desc>` +
-      `<long_desc isprivate="0"><thetext>${escaped(body)}</thetext></long_desc></bug>`,
-    "</bugzilla>",
-  ],
-};
-
+/** Speeds are by the unpacked size. Packing a million reports would take minutes, and is left out. */
 export function benchImport(): void {
   const [reports, counts] = [shared("hadoop"), [10_000, 100_000, 1_000_000]];
-  const rows = Object.entries(EXPORTS).map(([name, [first, line, last]]) => {
+  const rows = Object.entries(EXPORTS).map(([name, format]) => {
     const cells = counts.map((count) => {
-      function* lines() {
-        yield first;
-        for (const report of repeated(reports, count)) yield line(report);
-        yield last;
-      }
-      const file = writeLines(work("export"), lines());
+      if (format.pack && count > 100_000) return "";
+      using folder = mkdtempDisposableSync(work("export-"));
+      const { file, size } = writeExport(format, repeated(reports, count), folder.path);
       const { seconds, bytes } = timed("import", file);
-      const speed = megabytes(statSync(file).size / seconds);
-      rmSync(file);
-      return `${rounded(seconds)} s, ${speed}/s, ${megabytes(bytes)}`;
+      return `${rounded(seconds)} s, ${megabytes(size / seconds)}/s, ${megabytes(bytes)}`;
     });
     return [name, ...cells];
   });

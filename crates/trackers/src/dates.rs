@@ -101,8 +101,9 @@ pub fn parse(text: &str) -> Option<Date> {
 fn in_english(text: &str) -> Option<String> {
     /// In bytes. The text may be a whole comment.
     const LONGEST: usize = 80;
-    static PIECE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i)[ap]\.\s?m\.|\p{L}+|[0-9][0-9:]*").expect("the pattern is valid"));
+    static PIECE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)[ap]\.\s?m\.|[\p{L}\p{M}]+|[0-9][0-9:]*").expect("the pattern is valid")
+    });
     let (mut pieces, mut half) = (Vec::new(), None);
     for piece in PIECE.find_iter(Some(text).filter(|it| it.len() <= LONGEST)?).map(|it| it.as_str()) {
         match language::meanings(piece).find(|it| ["am", "pm", "filler"].contains(it)) {

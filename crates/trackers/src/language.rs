@@ -101,7 +101,7 @@ mod tests {
 
     #[test]
     fn each_line_is_a_heading_or_has_a_known_meaning() {
-        const KNOWN: &str = "open,closed,fixed,duplicate,no,duplicate of,duplicated by,inward,custom,months,am,pm,filler,dates";
+        const KNOWN: &str = "open,closed,rejected,fixed,duplicate,no,duplicate of,duplicated by,inward,custom,months,am,pm,filler,dates";
         for Line { language, meaning, words } in LINES.iter() {
             assert!(language.starts_with('[') && language.ends_with(']'), "{language}");
             assert!(meaning.starts_with("column ") || KNOWN.split(',').any(|it| it == *meaning), "{meaning}");
@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn no_word_has_opposite_meanings() {
         for (meaning, opposites) in [
-            ("open", &["closed", "fixed", "duplicate"][..]),
+            ("open", &["closed", "rejected", "fixed", "duplicate"][..]),
             ("duplicate of", &["duplicated by"]),
             ("am", &["pm"]),
         ] {

@@ -2,16 +2,23 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// A field's name as a hash that is blind to case, spaces and punctuation, so that `Created At`,
-/// `created_at` and `createdAt` are one name.
+/// `created_at` and `createdAt` are one name. It is also blind to how an accent is encoded, and to a
+/// letter's width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name(u64);
 
 impl Name {
     pub fn of(name: &str) -> Self {
+        if name.is_ascii() { Self::of_letters(name.chars()) } else { Self::of_letters(name.nfkc()) }
+    }
+
+    fn of_letters(name: impl Iterator<Item = char>) -> Self {
         // FNV-1a, which takes a character at a time.
         let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3);
-        let letters = name.chars().filter(|&c| c.is_alphanumeric() || c == '#');
+        let letters = name.filter(|&c| c.is_alphanumeric() || c == '#');
         Self(letters.fold(0xcbf2_9ce4_8422_2325, |hash, c| {
             if c.is_ascii() { mix(hash, c.to_ascii_lowercase()) } else { c.to_lowercase().fold(hash, mix) }
         }))

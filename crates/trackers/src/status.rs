@@ -54,11 +54,11 @@ fn of_resolution(resolution: &str) -> Status {
 
 /// Sites number their states, as in "3 - Closed". Of two meanings, the first in `preferred` counts.
 fn meaning(word: &str, preferred: [Status; 2]) -> Option<Status> {
-    let word = word.trim_matches(|c: char| !c.is_alphabetic());
+    let word = word.trim_matches(|c: char| c.is_ascii() && !c.is_alphabetic());
     let means = |&status: &Status| match status {
         Status::Open => word.is_empty() || language::means(word, "open"),
         Status::Fixed => language::means(word, "fixed"),
-        Status::Closed => language::means(word, "closed"),
+        Status::Closed => language::means(word, "closed") || language::means(word, "rejected"),
         Status::Duplicate => language::means(word, "duplicate"),
     };
     [Status::Open, Status::Duplicate].into_iter().chain(preferred).find(means)
@@ -85,13 +85,7 @@ pub fn hides(view_state: &Node) -> bool {
     word != PUBLIC && is_yes(word)
 }
 
-/// Whether a milestone stands for a release, and not for the lack of one.
+/// Whether a milestone stands for a release, unlike "Backlog" and Bugzilla's "---".
 pub fn is_version(milestone: &str) -> bool {
-    const NONE: &str = "backlog future icebox later next none someday tbd triage undecided unknown unplanned \
-                        unscheduled unspecified wishlist";
-    let mut words =
-        milestone.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).peekable();
-    words.peek().is_some()
-        && (milestone.contains(char::is_numeric)
-            || !words.any(|word| NONE.split_whitespace().any(|it| word.eq_ignore_ascii_case(it))))
+    milestone.contains(char::is_numeric)
 }

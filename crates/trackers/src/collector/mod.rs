@@ -273,9 +273,7 @@ impl<'o> Collector<'o> {
         if let Some(mapping) = self.unmet.first() {
             return Err(Error::Unmapped(mapping.complaint()));
         }
-        if let Some(place) =
-            self.first_link.take().filter(|_| self.versions.is_empty() && self.export.withheld.is_empty())
-        {
+        if let Some(place) = self.first_link.take().filter(|_| self.versions.is_empty()) {
             return Err(
                 place.error(format_args!("{NO_TITLE}, or if these are links, give their reports too"))
             );

@@ -42,6 +42,8 @@ pub struct Table {
     pub hides_links: bool,
     /// Whether it has private reports beside public ones.
     pub has_private_reports: bool,
+    /// Whether it has no state for "fixed", and a version lists its closed reports as its changes.
+    pub fixes_by_version: bool,
     pub first_comment_is_body: bool,
     /// Whether a table has all of a report's comments in one cell.
     pub joins_comments: bool,
@@ -112,6 +114,7 @@ pub const USUAL: Table = Table {
     links_run_either_way: false,
     hides_links: false,
     has_private_reports: false,
+    fixes_by_version: false,
     first_comment_is_body: false,
     joins_comments: false,
     pads_ids: false,

@@ -136,6 +136,7 @@ const GITLAB: Table = Table {
         (DuplicateOf, "_links.closed_as_duplicate_of"),
         (Comments, "notes"),
         (Remarks, "notes"),
+        (FixedBy, "resource_state_events[state=closed].source_commit"),
         (UndoneAt, "resource_state_events[state=reopened].created_at"),
         (PullRequest, "source_branch"),
         (AccessLevel, "visibility_level project_feature.issues_access_level"),
@@ -248,6 +249,7 @@ const REDMINE: Table = Table {
     ],
     has_private_reports: true,
     markup: Markup::Markdown,
+    fixes_by_version: true,
     most_rows: Some(500),
     for_links: "use `dejabug pull`, or export the CSV with all columns",
     ..USUAL
@@ -273,6 +275,7 @@ const BITBUCKET: Table = Table {
     tracker: "Bitbucket",
     signs: &["title kind content created_on"],
     fields: &[(Body, "content content.raw"), (Url, "links.html.href"), (Home, "links.html.href")],
+    fixes_by_version: true,
     markup: Markup::Markdown,
     for_links: "use Export in the settings of the repository's issues, which has the comments too",
     ..USUAL

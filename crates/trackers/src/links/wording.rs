@@ -60,7 +60,8 @@ static OTHER_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
 /// What may lead up to "duplicate #4" or "same as #4", which in a longer sentence mean other things.
 static PLAIN_OPENING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^[\W_]*(?:(?:this|it|it['’]s|issue|is|looks|seems|like|to|be|clos(?:e|ed|ing)|mark(?:ed|ing)|as|an?|the)\ )*$",
+        r"^[\W_]*(?:(?:this|it|it['’]s|issue|is|looks|seems|like|to|be|clos(?:e|ed|ing)|mark(?:ed|ing)|as|an?|the
+          |i|think|believe|actually|basically|just|also)\ )*$",
     )
 });
 
@@ -163,6 +164,7 @@ mod tests {
             "marked this issue as a duplicate of #4",
             "Duplicate of [bugs:#4]",
             "Same as #4",
+            "I think this is the same as #4",
             "Closing in favour of #4. Could you subscribe there?",
             "This was already reported in #4",
             "Doublon de #4.",

@@ -30,8 +30,9 @@ impl<'r> Record<'r> {
             return publishable(text);
         }
         let id = links::id_of(text, &self.words(Field::Home).collect::<Vec<_>>());
-        // Dataframes write a column of ids with gaps as 4.0.
-        let id = id.strip_suffix(".0").filter(|it| it.bytes().all(|c| c.is_ascii_digit())).unwrap_or(id);
+        if let Some(number) = whole_number(id) {
+            return number.to_string().into();
+        }
         publishable(if self.dialect.table.pads_ids { id.trim_start_matches('0') } else { id })
     }
 
@@ -70,6 +71,12 @@ impl<'r> Record<'r> {
             basis,
         })
     }
+}
+
+/// Dataframes write a column of ids with gaps as 4.0, and spreadsheets a long id as 1.5E+07.
+fn whole_number(id: &str) -> Option<u64> {
+    let number: f64 = id.parse().ok().filter(|_| id.ends_with(".0") || id.contains("E+"))?;
+    (number.fract() == 0.0 && (0.0..1e15).contains(&number)).then_some(number as u64)
 }
 
 /// A bundle shows every id, so one with an e-mail address in it gives way to its hash.

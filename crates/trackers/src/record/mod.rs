@@ -17,7 +17,6 @@ use crate::dialect::Dialect;
 use crate::field::Field;
 use crate::limits::TITLE_CHARACTERS;
 use crate::node::Node;
-use crate::status::is_version;
 use crate::syntax::Syntax;
 
 /// What spreadsheets and dataframes write into a cell that has no value.
@@ -105,7 +104,7 @@ impl<'r> Record<'r> {
                 .unwrap_or(self.dialect.table.markup),
             url: self.url(&id, options),
             private: self.shows_privacy().then_some(false),
-            fixed_in: self.list(Field::FixedIn).find(|it| is_version(it)).map(str::to_owned),
+            fixed_in: self.version().map(str::to_owned),
             product: self.word(Field::Product).map(str::to_owned),
             lacks_own_labels: self.has(Field::Labels) && !self.has(Field::OwnLabels),
             privacy_fields: self

@@ -3,13 +3,13 @@
 use dejabug_report::Status;
 
 use super::Record;
-use crate::dates;
 use crate::field::Field;
 use crate::links::Basis;
 use crate::node::Name;
-use crate::status::{self, Signs, is_duplicates_label, is_yes};
+use crate::status::{self, Signs, is_duplicates_label, is_version, is_yes};
+use crate::{dates, language};
 
-impl Record<'_> {
+impl<'r> Record<'r> {
     pub(super) fn status(&self, id: &str, labels: &[String]) -> Option<Status> {
         let signs = Signs {
             state: self.word(Field::Status),
@@ -24,18 +24,29 @@ impl Record<'_> {
             labels.iter().any(|label| is_duplicates_label(label))
                 || self.own_claims(id).iter().any(|it| it.basis == Basis::Field && it.duplicate == id)
         };
-        // A pull request may be linked to an issue that was then closed as not planned.
-        let is_fixed = || {
-            self.says_yes(Field::FixedBy)
-                && signs.resolution.is_none_or(|it| it.eq_ignore_ascii_case("completed"))
-        };
         // GitHub's migration archive has no state, but only the time of closing.
         let is_unclosed = !self.is_usual() && !self.has(Field::Status) && self.has(Field::ClosedAt);
         signs.status().or(is_unclosed.then_some(Status::Open)).map(|it| match it {
             Status::Closed if !self.is_usual() && is_marked() => Status::Duplicate,
-            Status::Closed if is_fixed() => Status::Fixed,
+            Status::Closed if self.shows_fix() => Status::Fixed,
             other => other,
         })
+    }
+
+    /// Whether a closed report was fixed, though its state does not say so.
+    fn shows_fix(&self) -> bool {
+        if self.dialect.table.fixes_by_version {
+            return self.version().is_some()
+                && self.word(Field::Status).is_some_and(|it| language::means(it, "closed"));
+        }
+        // A pull request may be linked to an issue that was then closed as not planned.
+        self.says_yes(Field::FixedBy)
+            && self.word(Field::Resolution).is_none_or(|it| it.eq_ignore_ascii_case("completed"))
+    }
+
+    /// The first of the versions that have its fix, or are meant to.
+    pub(super) fn version(&self) -> Option<&'r str> {
+        self.list(Field::FixedIn).find(|it| is_version(it))
     }
 
     /// What the tracker says outright. Redmine's column "Closed" is a date, which a reopening leaves there.

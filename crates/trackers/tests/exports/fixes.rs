@@ -27,7 +27,7 @@ fn the_fix_version_or_milestone_is_read_from_every_tracker() {
 fn a_milestone_that_stands_for_no_release_is_no_version() {
     let version = |name| reports(json!({"title": "x", "milestone": name}).to_string()).remove(0).fixed_in;
     assert_eq!(["---", "Backlog", "Future Release", ""].map(version), [None, None, None, None]);
-    assert!(["Luna", "3.0 (next)"].map(version).iter().all(Option::is_some));
+    assert!(["v2", "3.0 (next)"].map(version).iter().all(Option::is_some));
 }
 
 #[test]
@@ -59,4 +59,10 @@ fn a_github_issue_that_a_commit_or_a_merged_pull_request_closed_is_fixed() {
     ] {
         assert_eq!(status("COMPLETED", other.clone()), Closed, "{other:?}");
     }
+}
+
+#[test]
+fn a_redmine_issue_that_was_closed_with_a_target_version_is_fixed_unless_it_was_rejected() {
+    let table = "#,Tracker,Subject,Status,Target version\n1,Bug,a,Closed,2.1\n2,Bug,b,Rejected,2.1\n3,Bug,c,Closed,\n4,Bug,d,New,2.1\n";
+    assert_eq!(outline(&reports(table)), ["1 fixed", "2 closed", "3 closed", "4 open"]);
 }

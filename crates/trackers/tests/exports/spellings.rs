@@ -41,6 +41,14 @@ fn a_table_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn a_word_or_a_number_in_another_form_is_the_same() {
+    let clean = "id,Résumé,État,Création\n11,x,Fermé,07/févr./24\n";
+    for (plain, other) in [("é", "e\u{301}"), ("id", "ｉｄ"), ("11", "11.0"), ("11", "1.1E+01")] {
+        assert_eq!(reports(clean.replace(plain, other)), reports(clean), "{other}");
+    }
+}
+
+#[test]
 fn a_table_in_a_russian_excels_encoding() {
     let clean = "id;title\n1;Ошибка при сохранении большого файла\n2;Не открывается окно настроек\n";
     assert_eq!(reports(encoding_rs::WINDOWS_1251.encode(clean).0), reports(clean));
