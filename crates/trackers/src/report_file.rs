@@ -1,6 +1,6 @@
 //! dejabug's own export: JSON Lines, a report a line. It is read as any other, apart from its notes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, BufWriter, Write};
 
 use dejabug_report::{Report, id_hash};
@@ -81,21 +81,64 @@ impl Notes {
 
 /// Writes reports to a stream. Without any, the notes have a line of their own.
 pub fn write(out: impl Write, reports: &[Report], notes: Notes) -> io::Result<()> {
+    write_pulled(out, reports, notes, None, &HashMap::new())
+}
+
+/// The same with what only a pull knows: the tracker's form, and each report's revision by its id.
+pub(crate) fn write_pulled(
+    out: impl Write,
+    reports: &[Report],
+    notes: Notes,
+    new_report: Option<&str>,
+    revisions: &HashMap<String, u64>,
+) -> io::Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         #[serde(flatten)]
         report: Option<&'a Report>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        revision: Option<String>,
         #[serde(flatten)]
         notes: Map<String, Value>,
     }
     let (mut out, mut notes) = (BufWriter::with_capacity(1 << 16, out), notes.fields());
+    notes.extend(new_report.map(|it| ("new_report".to_owned(), it.into())));
     let is_only_notes = reports.is_empty() && !notes.is_empty();
     for report in reports.iter().map(Some).chain(is_only_notes.then_some(None)) {
-        let line = Line { report, notes: std::mem::take(&mut notes) };
-        serde_json::to_writer(&mut out, &line)?;
+        let revision = report.and_then(|it| revisions.get(&it.id)).map(|it| format!("{it:x}"));
+        serde_json::to_writer(&mut out, &Line { report, revision, notes: std::mem::take(&mut notes) })?;
         out.write_all(b"\n")?;
     }
     out.flush()
+}
+
+/// The lines of a pulled file that are whole reports, with their revisions.
+pub(crate) fn pulled_lines(bytes: &[u8]) -> impl Iterator<Item = (Report, Option<u64>)> {
+    #[derive(Deserialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        report: Report,
+        revision: Option<&'a str>,
+    }
+    let lines = bytes.split(|&byte| byte == b'\n').filter_map(|it| serde_json::from_slice::<Line>(it).ok());
+    let revision = |text| u64::from_str_radix(text, 16).ok();
+    lines.filter(|it| !it.report.id.is_empty()).map(move |it| (it.report, it.revision.and_then(revision)))
+}
+
+/// What the first line of a pulled file says of its tracker.
+#[derive(Deserialize)]
+pub struct Heading {
+    /// The pull.
+    pub pulled: Pulled,
+    /// The address of the tracker's form.
+    pub new_report: Option<String>,
+}
+
+impl Heading {
+    /// None for any other file.
+    pub fn read(file: impl io::Read) -> Option<Self> {
+        serde_json::Deserializer::from_reader(io::BufReader::new(file)).into_iter().next()?.ok()
+    }
 }
 
 /// What `import` writes of an export that was read with these options. All that was known of its privacy

@@ -12,16 +12,22 @@ use super::choice::one_of;
 
 #[derive(Args)]
 pub struct Exports {
-    /// JSON, CSV or XML files from a tracker, or folders of them
+    /// Files from a tracker (JSON, CSV, XML or a spreadsheet), or folders or archives of them
     #[arg(required = true, value_name = "EXPORT")]
     pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Reading {
     /// The export's name for a field: id, title, body, created, updated, resolved, status,
-    /// resolution, duplicate_of, component, labels, comments, url or private
+    /// resolution, fixed_in, duplicate_of, component, labels, comments, url or private
     #[arg(long, value_name = "FIELD=NAME", help_heading = "Reading exports")]
     map: Vec<Mapping>,
     /// The address of a report's page, with {id} in it
-    #[arg(long, value_name = "TEMPLATE", value_parser = url_template, help_heading = "Reading exports")]
-    url: Option<String>,
+    #[arg(long = "url", value_name = "TEMPLATE", value_parser = url_template, help_heading = "Reading exports")]
+    template: Option<String>,
     /// Whether 01/02/2024 has the day first or the month
     #[arg(long, value_name = "ORDER", value_parser = one_of::<DateOrder>(), help_heading = "Reading exports")]
     dates: Option<DateOrder>,
@@ -40,9 +46,15 @@ fn url_template(text: &str) -> Result<String, &'static str> {
 
 impl Exports {
     pub fn options(&self) -> Options {
+        self.reading.options()
+    }
+}
+
+impl Reading {
+    pub fn options(&self) -> Options {
         Options {
             mappings: self.map.clone(),
-            url: self.url.clone(),
+            url: self.template.clone(),
             dates: self.dates,
             private_repository: self.private_repository,
             output: None,
@@ -54,7 +66,7 @@ impl Exports {
 #[derive(Args)]
 pub struct Publishing {
     /// Where the bundle's form sends a report: the project's address, or any with {title} and {body}
-    /// in it [default: from the reports' addresses]
+    /// in it [default: the form that a pull found, or else from the reports' addresses]
     #[arg(long, value_name = "URL", value_parser = dejabug_trackers::new_report)]
     new_report: Option<String>,
     /// The size past which the index keeps only the open, the lately active and the often duplicated
@@ -76,12 +88,8 @@ fn megabytes(text: &str) -> Result<u32, &'static str> {
 }
 
 impl Publishing {
-    pub fn given(&self, exports: &Exports) -> Given {
-        Given {
-            options: exports.options(),
-            all_public: self.all_public,
-            forgotten_rules: self.forget_private.clone(),
-        }
+    pub fn given(&self, options: Options) -> Given {
+        Given { options, all_public: self.all_public, forgotten_rules: self.forget_private.clone() }
     }
 
     pub fn apply_to(&self, settings: &mut Settings) {

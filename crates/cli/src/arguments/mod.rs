@@ -9,9 +9,12 @@ use clap::{Args, Parser};
 use dejabug_trackers::pull::Kind;
 
 use choice::one_of;
-pub use exports::{Exports, Publishing};
+pub use exports::{Exports, Publishing, Reading};
 pub use pair_protocol::PairProtocol;
-use training::Training;
+pub use training::Training;
+
+const TOKENS: &str = "Tokens come from GITHUB_TOKEN, GH_ENTERPRISE_TOKEN, GITLAB_TOKEN, GITEA_TOKEN, JIRA_TOKEN \
+(with JIRA_EMAIL on Cloud), BUGZILLA_API_KEY or REDMINE_API_KEY.";
 
 /// Warns of duplicate bug reports in the form, before they are filed.
 #[derive(Parser)]
@@ -20,8 +23,8 @@ use training::Training;
     version,
     after_help = "Examples:
   dejabug demo
-  dejabug pull https://github.com/OWNER/REPO --out reports.jsonl
-  dejabug train reports.jsonl --out bundle
+  dejabug sync https://github.com/OWNER/REPO --out bundle
+  dejabug train export.csv --out bundle
   dejabug serve bundle"
 )]
 pub enum Command {
@@ -32,6 +35,15 @@ pub enum Command {
         #[command(flatten)]
         listening: Listening,
     },
+
+    /// Keep a bundle fresh: pull a live tracker, then update or train, whichever is due
+    #[command(after_help = format!("{TOKENS} Options are remembered.
+
+Examples:
+  GITHUB_TOKEN=$(gh auth token) dejabug sync https://github.com/OWNER/REPO --out bundle
+  dejabug sync https://redmine.example.org/projects/NAME --out bundle
+  dejabug sync https://code.example.org/OWNER/REPO --tracker gitea --out bundle"))]
+    Sync(Sync),
 
     /// Turn a tracker's exports into a report file
     #[command(after_help = "Examples:
@@ -47,13 +59,12 @@ pub enum Command {
 
     /// Fetch a live tracker's reports into a report file
     #[command(
-        after_help = "Tokens come from GITHUB_TOKEN, GH_ENTERPRISE_TOKEN, GITLAB_TOKEN, JIRA_TOKEN (with \
-JIRA_EMAIL on Cloud) or BUGZILLA_API_KEY.
+        after_help = format!("{TOKENS}
 
 Examples:
   GITHUB_TOKEN=$(gh auth token) dejabug pull https://github.com/OWNER/REPO --out reports.jsonl
   dejabug pull https://acme.atlassian.net/browse/KEY --out reports.jsonl
-  dejabug pull 'https://bugs.example.org/buglist.cgi?product=NAME' --out reports.jsonl"
+  dejabug pull 'https://bugs.example.org/buglist.cgi?product=NAME' --out reports.jsonl")
     )]
     Pull(Pull),
 
@@ -129,15 +140,41 @@ Examples:
 }
 
 #[derive(Args)]
-pub struct Pull {
-    /// The project's address on GitHub, GitLab, Jira or Bugzilla
+pub struct Project {
+    /// The project's address on GitHub, GitLab, Gitea, Forgejo, Jira, Bugzilla, Redmine or Trac
     pub url: String,
-    /// The report file. If an earlier pull wrote it, only what changed is fetched [default: standard output]
-    #[arg(long, value_name = "FILE")]
-    pub out: Option<PathBuf>,
     /// The kind of tracker, where the address does not show it
     #[arg(long, value_name = "KIND", value_parser = one_of::<Kind>(), ignore_case = true)]
     pub tracker: Option<Kind>,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    #[command(flatten)]
+    pub project: Project,
+    /// The bundle's folder. It stays as it is if anything fails, or if nothing is new
+    #[arg(long, value_name = "BUNDLE")]
+    pub out: PathBuf,
+    /// The folder for what was pulled, which is not to be published [default: BUNDLE.work]
+    #[arg(long, value_name = "DIR")]
+    pub work: Option<PathBuf>,
+    #[command(flatten)]
+    pub tagging: Tagging,
+    #[command(flatten)]
+    pub publishing: Publishing,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Pull {
+    #[command(flatten)]
+    pub project: Project,
+    /// The report file. If an earlier pull wrote it, only what changed is fetched [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
     /// Pull a private repository or project. Confidential reports are still dropped
     #[arg(long)]
     pub private_repository: bool,
@@ -148,6 +185,18 @@ pub struct Train {
     /// The folder to write. An earlier bundle in it is replaced once training has succeeded
     #[arg(long, value_name = "BUNDLE")]
     pub out: PathBuf,
+    #[command(flatten)]
+    pub tagging: Tagging,
+    #[command(flatten)]
+    pub publishing: Publishing,
+    #[command(flatten)]
+    pub training: Training,
+    #[command(flatten)]
+    pub exports: Exports,
+}
+
+#[derive(Args)]
+pub struct Tagging {
     /// How many topics to look for [default: by the number of reports, up to 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
     pub topics: Option<u8>,
@@ -155,12 +204,6 @@ pub struct Train {
     /// for them, or else the labels that name an area]
     #[arg(long, value_name = "PATTERN")]
     pub component_labels: Vec<String>,
-    #[command(flatten)]
-    pub publishing: Publishing,
-    #[command(flatten)]
-    pub training: Training,
-    #[command(flatten)]
-    pub exports: Exports,
 }
 
 #[derive(Args)]

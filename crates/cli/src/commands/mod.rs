@@ -5,6 +5,7 @@ mod pull;
 mod replay;
 mod scan;
 mod serve;
+mod sync;
 mod topics;
 mod train;
 mod update;
@@ -20,6 +21,7 @@ use crate::arguments::Command;
 pub fn run(command: Command) -> Result<()> {
     match command {
         Command::Demo { training, listening } => train::demo(&training.options()?, listening.port),
+        Command::Sync(arguments) => sync::sync(arguments),
         Command::Import { exports, out } => import::import(&exports, out.as_deref()),
         Command::Pull(arguments) => pull::pull(arguments),
         Command::Train(arguments) => train::train(arguments),

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use dejabug_core::bundle::{Form, Settings};
@@ -6,6 +6,7 @@ use dejabug_store::{Earlier, Folder, Given, Selection};
 use dejabug_trainer::figures::Figures;
 use dejabug_trainer::{Options, Teacher, Trained};
 
+use super::pull::{found_form, plain_form};
 use super::serve;
 use crate::arguments::Train;
 use crate::progress::Stages;
@@ -17,31 +18,43 @@ const SAMPLE_DRAFTS: &str = include_str!("../../sample/drafts.json");
 /// Duplicates below which the validation says too little to print.
 const FEWEST_VALIDATED: usize = 20;
 
-pub fn train(Train { out, topics, component_labels, publishing, training, exports }: Train) -> Result<()> {
+pub fn train(Train { out, tagging, publishing, training, exports }: Train) -> Result<()> {
     let folder = Folder::lock_or_make(&out, note_waiting)?;
     folder.ensure_outside(&exports.paths)?;
-    let (mut earlier, given) = (folder.earlier()?, publishing.given(&exports));
-    let options = Options { topics: topics.map(usize::from), ..training.options()? };
+    let mut settings = Settings { component_labels: tagging.component_labels, ..Settings::default() };
+    publishing.apply_to(&mut settings);
+    let options = Options { topics: tagging.topics.map(usize::from), ..training.options()? };
+    train_into((&folder, &out), &exports.paths, &publishing.given(exports.options()), settings, &options)
+}
+
+/// Trains on exports, and replaces the bundle in a folder.
+pub fn train_into(
+    (folder, out): (&Folder, &Path),
+    paths: &[PathBuf],
+    given: &Given,
+    mut settings: Settings,
+    options: &Options,
+) -> Result<()> {
+    let mut earlier = folder.earlier()?;
     // Last month's bundle knows what is private, even if this month's goes into another folder.
-    if let Some(start) = options.earlier.as_ref().filter(|_| !dejabug_store::is_bundle(&out)) {
+    if let Some(start) = options.earlier.as_ref().filter(|_| !dejabug_store::is_bundle(out)) {
         let start = Earlier::of_bundle(start)?;
-        if start.is_of(&dejabug_trackers::read(&exports.paths, &given.options)?) {
+        if start.is_of(&dejabug_trackers::read(paths, &given.options)?) {
             earlier = start;
         }
     }
-    let export = exports::read_history(&exports.paths, &earlier.reading(&given)?.options)?;
+    let export = exports::read_history(paths, &earlier.reading(given)?.options)?;
 
-    let address = export.reports.iter().rev().find_map(|report| report.url.clone());
-    let mut settings = Settings { component_labels, ..Settings::default() };
-    settings.form.new_report = address.as_deref().and_then(|it| dejabug_trackers::new_report(it).ok());
-    publishing.apply_to(&mut settings);
+    let has_addresses = export.reports.iter().any(|report| report.url.is_some());
+    settings.form.new_report =
+        settings.form.new_report.or_else(|| found_form(paths, &export)).or_else(|| plain_form(&export));
     let new_report = settings.form.new_report.clone();
-    let mut selection = Selection::new(export, &given, settings, earlier)?;
+    let mut selection = Selection::new(export, given, settings, earlier)?;
     options.earlier.iter().try_for_each(|it| selection.start_from(it))?;
     exports::explain(selection.omitted);
 
-    write(&selection, (&folder, &out), &options)?;
-    if address.is_none() {
+    write(&selection, (folder, out), options)?;
+    if !has_addresses {
         note("The reports have no addresses, so matches will not be links; --url gives them some.");
     }
     note(match new_report {

@@ -10,7 +10,10 @@ fn a_bad_report_file_is_named_with_its_fault() {
     let refused = |reports: &Path, parts| fail(&mut train(reports, &scratch.path("bundle")), parts);
     refused(&scratch.path("absent.jsonl"), &["cannot read", "absent.jsonl"]);
     refused(&scratch.file("empty.jsonl", ""), &["empty.jsonl is empty"]);
-    refused(&scratch.file("packed.jsonl", b"7z\xBC\xAF\x27\x1C\0\x04"), &["packed.jsonl is not UTF-8", "unpack"]);
+    refused(
+        &scratch.file("packed.jsonl", b"7z\xBC\xAF\x27\x1C\0\x04"),
+        &["packed.jsonl is not UTF-8", "unpack"],
+    );
     refused(&scratch.reports(30, "{oops"), &["reports.jsonl, line 31", "not JSON"]);
     refused(&scratch.reports(30, r#"{"id": "2", "title": "x"}"#), &["line 31", "already used", "line 2"]);
     refused(&scratch.reports(19, ""), &["too few reports", "19", "20"]);

@@ -17,6 +17,7 @@ mod pairs;
 mod privacy;
 mod replaying;
 mod support;
+mod syncing;
 mod training;
 mod transfer;
 mod typing;

@@ -1,17 +1,17 @@
 //! Requests to one tracker: its token, its rate limits, and retries.
 
 use std::cell::Cell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use dejabug_report::prefix;
 use jiff::Timestamp;
-use jiff::fmt::rfc2822::DateTimeParser;
 use reqwest::blocking::RequestBuilder;
-use reqwest::header::{self, HeaderMap};
-use reqwest::{StatusCode, Url, redirect};
+use reqwest::{Method, StatusCode, Url, header, redirect};
 use serde_json::Value;
 
-use super::{Address, Error, Host, Kind, Result};
+use super::reply::Reply;
+use super::{Address, Error, Host, Result};
 
 /// Tries of a request that keeps failing, over about a minute...
 const TRIES: u32 = 6;
@@ -23,20 +23,27 @@ const UNNAMED_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(3700);
 const TIMEOUT: Duration = Duration::from_secs(120);
 
+#[derive(Clone)]
 pub struct Client<'a> {
+    pub address: &'a Address,
+    pub host: &'a dyn Host,
     http: reqwest::blocking::Client,
-    address: &'a Address,
+    /// Requests, and so the token, go to no other origin.
     root: Url,
     token: Option<String>,
-    host: &'a dyn Host,
+    signing: Signing,
     /// The tracker's time at its last answer.
-    time: Cell<Option<Timestamp>>,
+    time: Rc<Cell<Option<Timestamp>>>,
 }
 
-pub struct Answer {
-    pub json: Value,
-    /// Where its `Link` header says that the next page is.
-    pub next: Option<String>,
+/// Where a request has its token.
+#[derive(Clone)]
+pub enum Signing {
+    Bearer,
+    /// As the password of this user.
+    Basic(String),
+    Header(&'static str),
+    Query(&'static str),
 }
 
 /// Why a try gave no answer.
@@ -48,35 +55,38 @@ enum Failure {
 
 impl<'a> Client<'a> {
     pub fn new(address: &'a Address, host: &'a dyn Host) -> Result<Self> {
-        let root = Url::parse(&address.api_root()).map_err(|cause| Error::Address(cause.to_string()))?;
         let tokens = address.token_variables().iter().filter_map(|name| host.variable(name));
         let token = tokens.map(|it| it.trim().to_owned()).find(|it| !it.is_empty());
-        // GitHub would answer that a visitor's rate limit, which is zero, is spent.
-        if token.is_none() && address.kind == Kind::GitHub {
-            let name = address.token_variables()[0];
-            return Err(Error::Address(format!(
-                "GitHub's API needs a token even for a public repository; set {name}, as by {name}=$(gh auth token)"
-            )));
-        }
-        let is_local = matches!(root.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        if token.is_some() && root.scheme() != "https" && !is_local {
-            return Err(Error::Address(
-                "a token is not sent over plain http; give the https address".to_owned(),
-            ));
-        }
-        let origin = root.origin();
-        let within_origin = redirect::Policy::custom(move |attempt| {
-            if attempt.url().origin() == origin && attempt.previous().len() < 10 {
+        let within_origin = redirect::Policy::custom(|attempt| match attempt.previous() {
+            [first, others @ ..] if first.origin() == attempt.url().origin() && others.len() < 9 => {
                 attempt.follow()
-            } else {
-                attempt.stop()
             }
+            _ => attempt.stop(),
         });
         let builder =
             reqwest::blocking::Client::builder().user_agent(concat!("dejabug/", env!("CARGO_PKG_VERSION")));
         let http = builder.redirect(within_origin).referer(false).timeout(TIMEOUT).build();
         let http = http.map_err(|cause| Error::Address(cause.to_string()))?;
-        Ok(Self { http, address, root, token, host, time: Cell::new(None) })
+        let root = safe_root(&address.api_root(), token.is_some())?;
+        Ok(Self { address, host, http, root, token, signing: Signing::Bearer, time: Rc::default() })
+    }
+
+    /// The same client, for an API that begins elsewhere.
+    pub fn at(&self, root: &str) -> Result<Self> {
+        Ok(Self { root: safe_root(root, self.has_token())?, ..self.clone() })
+    }
+
+    pub fn signing(&self, signing: Signing) -> Self {
+        Self { signing, ..self.clone() }
+    }
+
+    /// The same client without its token.
+    pub fn visitor(&self) -> Self {
+        Self { token: None, ..self.clone() }
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.token.is_some()
     }
 
     pub fn time(&self) -> Timestamp {
@@ -89,64 +99,55 @@ impl<'a> Client<'a> {
         Url::parse_with_params(&url, query).map_err(|cause| self.unexpected(cause))
     }
 
-    pub fn get(&self, url: Url) -> Result<Answer> {
+    /// The JSON at a path of the API.
+    pub fn get(&self, path: &str, query: &[(&str, &str)]) -> Result<Value> {
+        self.json(self.reply(self.url(path, query)?)?)
+    }
+
+    pub fn reply(&self, url: Url) -> Result<Reply> {
+        self.send(Method::GET, url, &|_, request| request)
+    }
+
+    pub fn json(&self, reply: Reply) -> Result<Value> {
+        let is_json = !reply.json.is_null() || reply.body.trim_ascii() == b"null";
+        if is_json { Ok(reply.json) } else { Err(self.unexpected("it is not JSON")) }
+    }
+
+    /// The list of records at a place in an answer.
+    pub fn list(&self, json: &mut Value, pointer: &str) -> Result<Vec<Value>> {
+        match json.pointer_mut(pointer).map(Value::take) {
+            Some(Value::Array(items)) if items.iter().all(Value::is_object) => Ok(items),
+            Some(Value::Array(_)) => Err(self.incomplete("a list has a gap")),
+            _ => Err(self.unexpected("a list is missing")),
+        }
+    }
+
+    /// Whether the public is kept from what the token shows, by what `sees` makes of each.
+    pub fn hides(&self, sees: impl Fn(&Client) -> Result<bool>) -> Result<bool> {
+        if !self.has_token() || !sees(self)? {
+            return Ok(false);
+        }
+        match sees(&self.visitor().at(&self.address.api_root())?) {
+            Err(Error::Refused { .. } | Error::Redirected { .. } | Error::Unexpected { .. }) => Ok(true),
+            is_seen => Ok(!is_seen?),
+        }
+    }
+
+    /// Sends a request until it is answered. `finish` is told how often it has failed, and may ask for less.
+    pub fn send(
+        &self,
+        method: Method,
+        url: Url,
+        finish: &dyn Fn(u32, RequestBuilder) -> RequestBuilder,
+    ) -> Result<Reply> {
         if url.origin() != self.root.origin() {
             return Err(self.redirected(&url));
         }
-        self.send(&|| self.signed(self.http.get(url.clone())))
-    }
-
-    /// Whether the public is kept from what the token shows at `url`, of which `is_seen` judges.
-    pub fn hides(&self, url: Url, is_seen: impl Fn(&Value) -> bool) -> Result<bool> {
-        if !is_seen(&self.get(url.clone())?.json) || self.token.is_none() {
-            return Ok(false);
-        }
-        match self.send(&|| self.http.get(url.clone())) {
-            Ok(answer) => Ok(!is_seen(&answer.json)),
-            Err(Error::Refused { .. } | Error::Redirected { .. } | Error::Unexpected { .. }) => Ok(true),
-            Err(error) => Err(error),
-        }
-    }
-
-    /// The `data` of a GraphQL query.
-    pub fn graphql(&self, query: &str, variables: Value) -> Result<Value> {
-        let (url, body) =
-            (self.url("graphql", &[])?, serde_json::json!({ "query": query, "variables": variables }));
-        let mut json = self.send(&|| self.signed(self.http.post(url.clone()).json(&body)))?.json;
-        // An error about one field, such as an original in a hidden repository, leaves the rest sound.
-        let errors = json["errors"].as_array().into_iter().flatten();
-        match errors
-            .into_iter()
-            .find(|it| !it["path"].as_array().is_some_and(|path| path.contains(&"duplicateOf".into())))
-        {
-            Some(error) => Err(self.refused(error["message"].as_str().unwrap_or("a GraphQL error"))),
-            None => Ok(json["data"].take()),
-        }
-    }
-
-    /// The list at a place in an answer.
-    pub fn list(&self, place: &mut Value) -> Result<Vec<Value>> {
-        match place.take() {
-            Value::Array(items) => Ok(items),
-            _ => Err(self.unexpected("it has no list of reports")),
-        }
-    }
-
-    fn signed(&self, request: RequestBuilder) -> RequestBuilder {
-        match (&self.token, self.address.kind, self.host.variable("JIRA_EMAIL")) {
-            (None, ..) => request,
-            // Stock Bugzilla reads a key from no header.
-            (Some(key), Kind::Bugzilla, _) => request.query(&[("Bugzilla_api_key", key)]),
-            (Some(token), Kind::Jira, Some(email)) => request.basic_auth(email, Some(token)),
-            (Some(token), ..) => request.bearer_auth(token),
-        }
-    }
-
-    fn send(&self, request: &dyn Fn() -> RequestBuilder) -> Result<Answer> {
         let (mut failures, mut limits) = (0, 0);
         loop {
-            let (time, cause) = match self.try_once(request()) {
-                Ok(answer) => return Ok(answer),
+            let request = finish(failures, self.signed(self.http.request(method.clone(), url.clone())));
+            let (time, cause) = match self.try_once(request) {
+                Ok(reply) => return Ok(reply),
                 Err(Failure::Final(error)) => return Err(error),
                 Err(Failure::Passing(cause)) => {
                     failures += 1;
@@ -164,74 +165,70 @@ impl<'a> Client<'a> {
         }
     }
 
-    fn try_once(&self, request: RequestBuilder) -> std::result::Result<Answer, Failure> {
-        let passing = |error: reqwest::Error| {
+    fn signed(&self, request: RequestBuilder) -> RequestBuilder {
+        match (&self.token, &self.signing) {
+            (None, _) => request,
+            (Some(token), Signing::Bearer) => request.bearer_auth(token),
+            (Some(token), Signing::Basic(user)) => request.basic_auth(user, Some(token)),
+            (Some(token), Signing::Header(name)) => request.header(*name, token),
+            (Some(token), Signing::Query(name)) => request.query(&[(name, token)]),
+        }
+    }
+
+    fn try_once(&self, request: RequestBuilder) -> std::result::Result<Reply, Failure> {
+        let reply = request.header(header::ACCEPT, "application/json").send().and_then(Reply::read);
+        let reply = reply.map_err(|error| {
             let error = error.without_url();
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
             Failure::Passing(causes.last().map(ToString::to_string).unwrap_or_default())
-        };
-        let response = request.header(header::ACCEPT, "application/json").send().map_err(passing)?;
-        let (status, headers) = (response.status(), response.headers().clone());
-        let json = serde_json::from_slice::<Value>(&response.bytes().map_err(passing)?);
-        self.time.set(text(&headers, "date").and_then(http_date));
+        })?;
+        self.time.set(reply.time());
 
-        let said = json.as_ref().ok().and_then(complaint).unwrap_or_default();
-        let is_spent = text(&headers, "x-ratelimit-remaining") == Some("0");
-        let is_limit =
-            said.to_lowercase().contains("rate limit") || (is_spent && status == StatusCode::FORBIDDEN);
-        if status == StatusCode::TOO_MANY_REQUESTS
-            || is_limit
-            || (!status.is_success() && headers.contains_key(header::RETRY_AFTER))
-        {
-            return Err(Failure::Limited(self.named_wait(&headers, is_spent)));
-        }
-        if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT {
-            return Err(Failure::Passing(format!("HTTP {status}")));
-        }
-        if let Some(other) = text(&headers, "location")
-            .and_then(|it| self.root.join(it).ok())
-            .filter(|_| status.is_redirection())
-        {
-            return Err(Failure::Final(self.redirected(&other)));
-        }
-        // Jira answers a wrong token as it would a visitor, and says so only in a header.
-        let is_unknown = text(&headers, "x-seraph-loginreason")
-            .is_some_and(|it| it.contains("FAILED") || it.contains("DENIED"));
-        if !status.is_success() || is_unknown {
-            let status = if is_unknown { StatusCode::UNAUTHORIZED } else { status };
-            return Err(Failure::Final(
-                self.refused(format!("HTTP {status}: {said}").trim_end_matches(": ")),
-            ));
-        }
-        match json {
-            Ok(json) => Ok(Answer { json, next: text(&headers, "link").and_then(next_link) }),
-            Err(cause) if cause.is_eof() => Err(Failure::Passing("an answer that ends early".to_owned())),
-            Err(_) => Err(Failure::Final(self.unexpected("it is not JSON"))),
-        }
-    }
-
-    fn named_wait(&self, headers: &HeaderMap, is_spent: bool) -> Option<Duration> {
-        let until = |time: Timestamp| (time.as_second() - self.time().as_second()).max(0) as u64 + 1;
-        let after = text(headers, "retry-after").and_then(|it| it.parse().ok().or(http_date(it).map(until)));
-        let reset = text(headers, "x-ratelimit-reset")
-            .filter(|_| is_spent)
-            .and_then(|it| Timestamp::from_second(it.parse().ok()?).ok());
-        after.or(reset.map(until)).map(Duration::from_secs)
-    }
-
-    pub fn refused(&self, cause: &str) -> Error {
-        let name = self.address.token_variables()[0];
-        let token = if self.token.is_some() {
-            format!("that {name} is valid and may read it")
+        let status = reply.status;
+        let moved = reply.header("location").filter(|_| status.is_redirection());
+        Err(if reply.is_rate_limit() {
+            Failure::Limited(reply.named_wait())
+        } else if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT {
+            Failure::Passing(format!("HTTP {status}"))
+        } else if let Some(other) = moved.and_then(|it| self.root.join(it).ok()) {
+            Failure::Final(self.redirected(&other))
+        } else if let Some(status) = reply.refusal() {
+            let cause = format!("HTTP {status}: {}", reply.complaint());
+            Failure::Final(self.refused(Some(status), cause.trim_end_matches(": ")))
+        } else if reply.is_timeout() {
+            Failure::Passing("a query that timed out".to_owned())
+        } else if reply.is_cut {
+            Failure::Passing("an answer that ends early".to_owned())
         } else {
-            format!("set {name} to a token that may read it")
+            return Ok(reply);
+        })
+    }
+
+    pub fn refused(&self, status: Option<StatusCode>, cause: &str) -> Error {
+        let token = match self.address.token_variables().first() {
+            Some(name) if self.has_token() => format!("that {name} is valid and may read it"),
+            Some(name) => format!("set {name} to a token that may read it"),
+            None => "that visitors may read it".to_owned(),
         };
-        let cause = prefix(&self.without_token(cause), 300).to_owned();
-        Error::Refused { host: self.host_name(), cause, advice: format!("check the address, and {token}") }
+        Error::Refused {
+            host: self.host_name(),
+            status: status.map(u16::from),
+            cause: prefix(&self.without_token(cause), 300).to_owned(),
+            advice: format!("check the address, and {token}"),
+        }
+    }
+
+    /// For a search that finds nothing, as it does for a caller who may see nothing.
+    pub fn shows_nothing(&self) -> Error {
+        self.refused(None, "it shows no report")
     }
 
     pub fn unexpected(&self, cause: impl ToString) -> Error {
         Error::Unexpected { host: self.host_name(), cause: cause.to_string() }
+    }
+
+    pub fn incomplete(&self, cause: impl ToString) -> Error {
+        Error::Incomplete { host: self.host_name(), cause: cause.to_string() }
     }
 
     fn redirected(&self, other: &Url) -> Error {
@@ -248,22 +245,19 @@ impl<'a> Client<'a> {
     }
 }
 
-fn text<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
-    headers.get(name)?.to_str().ok()
+fn safe_root(root: &str, has_token: bool) -> Result<Url> {
+    let root = Url::parse(root).map_err(|cause| Error::Address(format!("{root} is no address: {cause}")))?;
+    let is_local = matches!(root.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    if has_token && root.scheme() != "https" && !is_local {
+        return Err(Error::Address("a token is not sent over plain http; give the https address".to_owned()));
+    }
+    Ok(root)
 }
 
-fn http_date(text: &str) -> Option<Timestamp> {
-    DateTimeParser::new().parse_timestamp(text).ok()
-}
-
-/// The message of an error, wherever one of the APIs puts it.
-fn complaint(json: &Value) -> Option<&str> {
-    ["/message", "/errors/0/message", "/errorMessages/0", "/error_description"]
-        .iter()
-        .find_map(|it| json.pointer(it)?.as_str())
-}
-
-fn next_link(header: &str) -> Option<String> {
-    let mut links = header.split('<').filter_map(|link| link.split_once('>'));
-    links.find(|(_, relation)| relation.contains(r#"rel="next""#)).map(|(url, _)| url.to_owned())
+/// None for a report that was deleted or hidden after it was listed.
+pub fn unless_gone<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Refused { status: Some(401 | 403 | 404), .. }) => Ok(None),
+        result => result.map(Some),
+    }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use dejabug_report::Report;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Address, Result, unwritable};
+use super::{Address, Result};
 use crate::{Withholding, output};
 
 /// The first line: which pull it is of.
@@ -23,80 +23,83 @@ struct Heading {
 /// Every other line: a page.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
-    pub reports: Vec<Report>,
+    /// Each with its revision.
+    pub reports: Vec<(Report, u64)>,
     pub withheld: BTreeMap<u64, Withholding>,
     pub next: Option<String>,
 }
 
 pub struct Journal {
-    /// When the pull first began.
-    pub began: Timestamp,
-    /// The cursor of the next page, which for the first is `None`, until the last has been read.
-    next: Option<Option<String>>,
-    file: Option<(PathBuf, File)>,
+    /// The pull's file. Without one, nothing is kept.
+    beside: Option<PathBuf>,
+    heading: Heading,
+    cursor: Option<String>,
+    /// The bytes of its whole lines.
+    length: u64,
 }
 
 impl Journal {
-    /// Takes up the journal of the same pull, with its pages, or starts one. Without a file it keeps nothing.
+    /// Takes up the journal of the same pull, with its pages, or starts one.
     pub fn open(
         beside: Option<&Path>,
         address: &Address,
         since: Option<Timestamp>,
         now: Timestamp,
-    ) -> Result<(Self, Vec<Step>)> {
-        let (mut journal, mut steps) = (Self { began: now, next: Some(None), file: None }, Vec::new());
-        let Some(path) = beside.map(|file| file.with_added_extension("partial")) else {
-            return Ok((journal, steps));
-        };
-
-        let bytes = fs::read(&path).unwrap_or_default();
+    ) -> (Self, Vec<Step>) {
+        let heading = Heading { from: address.to_string(), since, began: now };
+        let mut journal = Self { beside: beside.map(Path::to_owned), heading, cursor: None, length: 0 };
+        let (bytes, mut steps) =
+            (beside.and_then(|it| fs::read(path(it)).ok()).unwrap_or_default(), Vec::new());
         // A line that an interruption cut short has no end.
         let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
-        let mut sound = 0;
         if let Some(line) = lines.next()
             && let Ok(heading) = serde_json::from_slice::<Heading>(line)
-            && (heading.from, heading.since) == (address.to_string(), since)
+            && (&heading.from, heading.since) == (&journal.heading.from, since)
         {
-            (journal.began, sound) = (heading.began, line.len());
+            (journal.heading, journal.length) = (heading, line.len() as u64);
             for (line, step) in
                 lines.map_while(|line| Some((line, serde_json::from_slice::<Step>(line).ok()?)))
             {
-                journal.next = step.next.clone().map(Some);
+                journal.cursor.clone_from(&step.next);
+                journal.length += line.len() as u64;
                 steps.push(step);
-                sound += line.len();
             }
         }
-
-        let file = File::options().create(true).append(true).open(&path).map_err(unwritable(&path))?;
-        beside.map_or(Ok(()), |it| output::share_mode(it, &file)).map_err(unwritable(&path))?;
-        file.set_len(sound as u64).map_err(unwritable(&path))?;
-        journal.file = Some((path, file));
-        if sound == 0 {
-            journal.append(&Heading { from: address.to_string(), since, began: now })?;
-        }
-        Ok((journal, steps))
+        (journal, steps)
     }
 
-    pub fn next_page(&self) -> Option<Option<String>> {
-        self.next.clone()
+    /// When the pull first began.
+    pub fn began(&self) -> Timestamp {
+        self.heading.began
     }
 
+    /// That of the page at which the pull was interrupted.
+    pub fn cursor(&self) -> Option<String> {
+        self.cursor.clone()
+    }
+
+    /// The last page is not kept, so a pull of one page writes no journal.
     pub fn record(&mut self, step: &Step) -> Result<()> {
-        self.next = step.next.clone().map(Some);
-        self.append(step)
-    }
-
-    fn append(&mut self, line: &impl Serialize) -> Result<()> {
-        let Some((path, file)) = &mut self.file else { return Ok(()) };
-        let line = serde_json::to_string(line).expect("a line is only strings and numbers") + "\n";
-        file.write_all(line.as_bytes()).map_err(unwritable(path))
+        let Some(beside) = self.beside.as_ref().filter(|_| step.next.is_some()) else { return Ok(()) };
+        let append = || -> io::Result<u64> {
+            let heading = (self.length == 0).then(|| serde_json::to_string(&self.heading)).transpose()?;
+            let lines = heading.map_or(String::new(), |it| it + "\n") + &serde_json::to_string(step)? + "\n";
+            let mut file = File::options().create(true).append(true).open(path(beside))?;
+            output::share_mode(beside, &file)?;
+            file.set_len(self.length)?;
+            file.write_all(lines.as_bytes()).map(|()| lines.len() as u64)
+        };
+        let file = path(beside).display().to_string();
+        self.length += append().map_err(|cause| crate::Error::Unwritable { file, cause })?;
+        Ok(())
     }
 
     pub fn remove(self) {
-        if let Some((path, file)) = self.file {
-            drop(file);
-            // One that is left behind is of an older pull than the next, which starts it afresh.
-            let _ = fs::remove_file(path);
-        }
+        // One that is left behind is of an older pull than the next, which starts it afresh.
+        let _ = self.beside.map(|it| fs::remove_file(path(&it)));
     }
+}
+
+fn path(beside: &Path) -> PathBuf {
+    beside.with_added_extension("partial")
 }

@@ -1,72 +1,43 @@
 //! Keeps a report file in step with a live tracker.
 //!
-//! A pull lists the ids of the tracker's public reports, fetches the reports that changed since the
-//! last pull, and drops those that are no longer listed. Each API hands its pages to the reader of
-//! exports, so a report is the same whichever way it came.
+//! A pull lists the tracker's reports, drops those that are no longer public, and fetches those that have
+//! changed. Each API hands its pages to the reader of exports, so a report is the same whichever way it came.
+//!
+//! No reply is taken on trust. `paging` holds the pages to their cursors, `listing` holds the list to the
+//! tracker's count and to a second list, and `fetching` holds what was fetched to the list. The file is
+//! written only when all three agree.
 
 mod address;
-mod bugzilla;
+mod api;
 mod client;
-mod github;
-mod gitlab;
-mod jira;
+mod error;
+mod fetching;
+mod forms;
+mod graphql;
 mod journal;
+mod listing;
 mod mirror;
+mod paging;
+mod reply;
+mod services;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use dejabug_report::{Part, Report};
-use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
+use dejabug_report::Report;
 
 use crate::report_file::{self, Notes};
 use crate::{Options, output};
 pub use address::{Address, Kind};
-use journal::{Journal, Step};
+use client::Client;
+pub use error::Error;
+use error::Result;
+use fetching::Fetching;
+use journal::Journal;
+use listing::Listing;
 use mirror::Mirror;
-
-/// How long before the last pull changes are asked for: search indexes lag behind their trackers.
-const OVERLAP: SignedDuration = SignedDuration::from_mins(10);
-
-/// Why a pull failed. No message holds a token.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum Error {
-    #[error("{0}")]
-    Address(String),
-
-    #[error("{host} refused the request ({cause}); {advice}")]
-    Refused { host: String, cause: String, advice: String },
-
-    #[error(
-        "{host} sends the request on to {other}, another host; if the tracker has moved there, pull that address"
-    )]
-    Redirected { host: String, other: String },
-
-    #[error("{host} does not answer ({cause}); pull again later, which goes on where this stopped")]
-    Unavailable { host: String, cause: String },
-
-    #[error(
-        "{host} sent an answer that its API does not describe ({cause}); check the address, and --tracker"
-    )]
-    Unexpected { host: String, cause: String },
-
-    #[error(
-        "{0} is private, and a bundle shows every title to whoever can fetch it; \
-         if it will be served only to people who may read them, add --private-repository"
-    )]
-    Private(String),
-
-    #[error("{file} was not pulled from {from}, and would be lost; give --out another file")]
-    Foreign { file: String, from: String },
-
-    #[error(transparent)]
-    Export(#[from] crate::Error),
-}
-
-type Result<T> = std::result::Result<T, Error>;
 
 /// Hears how a pull goes, and does its waiting.
 pub trait Host {
@@ -80,32 +51,6 @@ pub trait Host {
     fn wait(&self, time: Duration, reason: &str);
 }
 
-/// Some items, and the cursor of the next ones if there are more.
-struct Page<T> {
-    items: Vec<T>,
-    next: Option<String>,
-}
-
-impl Page<Value> {
-    /// The ids, which each item has under `name` as a string or a number.
-    fn ids(self, name: &str) -> Page<String> {
-        let id = |item: &Value| item[name].as_str().map_or_else(|| item[name].to_string(), str::to_owned);
-        Page { items: self.items.iter().map(id).collect(), next: self.next }
-    }
-}
-
-/// One kind of tracker.
-trait Api {
-    /// Whether the project is hidden from the public as a whole.
-    fn is_private(&self) -> Result<bool>;
-
-    /// The ids of the reports that are not confidential.
-    fn ids(&self, cursor: Option<&str>) -> Result<Page<String>>;
-
-    /// The reports that changed since a time, oldest first, as an export would have them.
-    fn changed(&self, since: Option<Timestamp>, cursor: Option<&str>) -> Result<Page<Value>>;
-}
-
 /// What a pull found.
 #[derive(Debug)]
 pub struct Outcome {
@@ -113,74 +58,70 @@ pub struct Outcome {
     pub reports: Vec<Report>,
     /// What their file says of itself.
     pub notes: Notes,
-    /// How many of them were fetched.
+    /// The address of the tracker's own form, with `{title}` and `{body}` in it.
+    pub new_report: Option<String>,
+    /// How many of the reports were fetched.
     pub fetched: usize,
     /// How many reports of the earlier pull are now private or gone.
     pub removed: usize,
+    /// Whether it differs from the earlier pull in more than its time.
+    is_news: bool,
+    revisions: HashMap<String, u64>,
+}
+
+impl Outcome {
+    /// Writes its report file.
+    pub fn write(&self, out: impl Write) -> io::Result<()> {
+        let Self { reports, notes, new_report, revisions, .. } = self;
+        report_file::write_pulled(out, reports, notes.clone(), new_report.as_deref(), revisions)
+    }
 }
 
 /// Pulls a tracker. With a `file`, it goes on from what that holds, and writes it.
 pub fn pull(address: &Address, file: Option<&Path>, options: &Options, host: &dyn Host) -> Result<Outcome> {
-    let (since, mut mirror) =
-        file.map(|file| Mirror::of_file(file, address)).transpose()?.unwrap_or_default();
+    run(address, file, options, host, |_| true)
+}
+
+/// The same, except that the file stays as it is unless there is news.
+pub fn pull_news(address: &Address, file: &Path, options: &Options, host: &dyn Host) -> Result<Outcome> {
+    run(address, Some(file), options, host, |outcome| outcome.is_news)
+}
+
+fn run(
+    address: &Address,
+    file: Option<&Path>,
+    options: &Options,
+    host: &dyn Host,
+    is_written: impl Fn(&Outcome) -> bool,
+) -> Result<Outcome> {
+    let mut mirror = file.map(|file| Mirror::of_file(file, address)).transpose()?.unwrap_or_default();
     let earlier_ids = mirror.ids();
-    let client = client::Client::new(address, host)?;
-    let api = address.api(&client)?;
+    let client = &Client::new(address, host)?;
+    let api = &*services::connect(address, client)?;
     let is_private = api.is_private()?;
     if is_private && !options.private_repository {
         return Err(Error::Private(address.to_string()));
     }
+    mirror.set_private(is_private);
 
-    // Listed first, so that a report filed meanwhile is among the changes and not taken for gone.
-    let now = client.time();
-    let listed = all_ids(&*api)?;
-    let (mut journal, steps) = Journal::open(file, address, since, now)?;
+    let (mut journal, steps) = Journal::open(file, address, mirror.since, mirror.time_after(client.time()));
     steps.into_iter().for_each(|step| mirror.apply(step));
-    mirror.keep_only(&listed);
+    // Listed first, so that a report filed meanwhile is among the changes and not taken for gone.
+    let listing = Listing::confirmed(api, client, &mirror.ids())?;
+    mirror.keep_only(&listing);
+    let fetched = Fetching { api, client, options, listing: &listing, mirror: &mut mirror, count: 0 }
+        .run(&mut journal)?;
 
-    let mut fetched = 0;
-    let mut fetch = |since: Option<Timestamp>, journal: &mut Journal, mirror: &mut Mirror| -> Result<()> {
-        while let Some(cursor) = journal.next_page() {
-            let Page { items, next } = api.changed(since.map(|it| it - OVERLAP), cursor.as_deref())?;
-            let mut page =
-                crate::parse(&address.to_string(), Value::from(items).to_string().as_bytes(), options)?;
-            // The list of ids tells what is private, whether or not a page does.
-            page.reports.iter_mut().for_each(|it| it.unknown.retain(|&part| part != Part::Private));
-            let step = Step { reports: page.reports, withheld: page.withheld, next };
-            journal.record(&step)?;
-            fetched += step.reports.len();
-            host.fetched(fetched);
-            mirror.apply(step);
-        }
-        Ok(())
+    // A token may read the issues and not the templates.
+    let new_report = match api.forms() {
+        Ok(forms) => forms.address(address),
+        Err(_) => mirror.new_report.clone().or_else(|| address.new_report("")),
     };
-    fetch(since, &mut journal, &mut mirror)?;
-    // A report can appear without having changed, as when a permission does.
-    if since.is_some() && listed.iter().any(|id| !mirror.knows(id)) {
-        fetch(None, &mut Journal::open(None, address, None, now)?.0, &mut mirror)?;
-    }
-
-    let removed = earlier_ids.difference(&mirror.ids()).count();
-    let (reports, notes) = mirror.finish(&listed, address, journal.began, is_private);
-    if let Some(file) = file {
-        output::replace(file, |out| report_file::write(out, &reports, notes.clone()))?;
+    let removed = earlier_ids.iter().filter(|id| !mirror.has(id)).count();
+    let outcome = Outcome { fetched, removed, ..mirror.finish(address, journal.began(), new_report) };
+    if let Some(file) = file.filter(|_| is_written(&outcome)) {
+        output::replace(file, |out| outcome.write(out))?;
     }
     journal.remove();
-    Ok(Outcome { reports, notes, fetched, removed })
-}
-
-fn all_ids(api: &dyn Api) -> Result<HashSet<String>> {
-    let (mut ids, mut cursor) = (HashSet::new(), None);
-    loop {
-        let Page { items, next } = api.ids(cursor.as_deref())?;
-        ids.extend(items);
-        if next.is_none() {
-            return Ok(ids);
-        }
-        cursor = next;
-    }
-}
-
-fn unwritable(file: &Path) -> impl FnOnce(std::io::Error) -> Error {
-    move |cause| crate::Error::Unwritable { file: file.display().to_string(), cause }.into()
+    Ok(outcome)
 }

@@ -3,102 +3,21 @@
 #![allow(clippy::unwrap_used, reason = "the helpers of a test may panic as the test does")]
 
 mod apis;
+mod odd_replies;
 mod server;
+mod services;
+mod setup;
 
-use std::cell::RefCell;
-use std::path::PathBuf;
-use std::time::Duration;
-
-use apis::Flavour::{self, *};
-use dejabug_report::Status;
+use apis::Flavour::*;
+use dejabug_report::{Part, Status};
 use dejabug_trackers::Options;
-use dejabug_trackers::pull::{self, Address, Host, Outcome};
 use jiff::SignedDuration;
 use serde_json::json;
 use server::{Fault, Response, Server};
-use tempfile::TempDir;
+use setup::{PUBLIC, Setup, each_tracker};
 
-const PUBLIC: [&str; 9] = ["1", "2", "4", "5", "6", "7", "8", "9", "10"];
-
-/// A tracker of ten issues, and a user who pulls it.
-struct Setup {
-    flavour: Flavour,
-    server: Server,
-    folder: TempDir,
-    token: &'static str,
-    options: Options,
-    waits: RefCell<Vec<u64>>,
-}
-
-fn each_tracker(test: impl Fn(Setup)) {
-    for flavour in [GitHub, GitLab, JiraCloud, JiraDataCenter, Bugzilla] {
-        eprintln!("{flavour:?}");
-        test(Setup::new(flavour, 10));
-    }
-}
-
-impl Host for Setup {
-    fn variable(&self, name: &str) -> Option<String> {
-        match name {
-            "JIRA_EMAIL" => (self.flavour == JiraCloud).then(|| "kim@example.org".to_owned()),
-            _ => Some(self.token.to_owned()),
-        }
-    }
-
-    fn fetched(&self, _: usize) {}
-
-    fn wait(&self, time: Duration, reason: &str) {
-        assert!(!reason.contains(self.token));
-        self.waits.borrow_mut().push(time.as_secs());
-    }
-}
-
-impl Setup {
-    fn new(flavour: Flavour, issues: u64) -> Self {
-        let (server, folder) = (Server::start(flavour, issues), TempDir::new().unwrap());
-        Self {
-            flavour,
-            server,
-            folder,
-            token: apis::TOKEN,
-            options: Options::default(),
-            waits: RefCell::default(),
-        }
-    }
-
-    fn file(&self) -> PathBuf {
-        self.folder.path().join("reports.jsonl")
-    }
-
-    fn pull(&self) -> Result<Outcome, String> {
-        let (kind, project) = match self.flavour {
-            GitHub => ("github", "acme/app"),
-            GitLab => ("gitlab", "acme/app"),
-            JiraCloud | JiraDataCenter => ("jira", "browse/APP"),
-            Bugzilla => ("bugzilla", "buglist.cgi?product=My+App"),
-        };
-        let address =
-            Address::parse(&format!("{}/{project}", self.server.origin), kind.parse().ok()).unwrap();
-        pull::pull(&address, Some(&self.file()), &self.options, self).map_err(|error| error.to_string())
-    }
-
-    /// The numbers in the file, which must say that it is whole.
-    fn pulled(&self) -> Vec<String> {
-        let export = dejabug_trackers::read(&[self.file()], &Options::default()).unwrap();
-        assert_eq!(export.pulls.len(), 1);
-        export.reports.iter().map(|it| it.id.replace("APP-", "")).collect()
-    }
-
-    /// Lets so many requests pass, and then has the faults happen.
-    fn after(&self, passing: usize, faults: impl IntoIterator<Item = Fault>) {
-        self.server.state().faults =
-            std::iter::repeat_n(None, passing).chain(faults.into_iter().map(Some)).collect();
-    }
-
-    fn stored(&self) -> String {
-        let files = std::fs::read_dir(self.folder.path()).unwrap();
-        files.map(|it| std::fs::read_to_string(it.unwrap().path()).unwrap()).collect()
-    }
+fn each_tracker_with_tokens(test: impl Fn(Setup)) {
+    each_tracker(|it| Some(it).filter(|it| it.flavour != Trac).into_iter().for_each(&test));
 }
 
 #[test]
@@ -117,14 +36,41 @@ fn every_page_is_read_with_its_links_and_without_what_is_confidential() {
 }
 
 #[test]
+fn states_times_components_versions_and_all_public_comments_come_too() {
+    each_tracker(|it| {
+        let reports = it.pull().unwrap().reports;
+        let [open, _, discussed, fixed, ..] = &reports[..] else { panic!() };
+        assert_eq!(
+            (open.status, open.tags().next(), open.updated),
+            (Some(Status::Open), Some("editor"), open.created)
+        );
+        assert_eq!(
+            (fixed.status == Some(Status::Fixed), fixed.fixed_in.as_deref(), fixed.resolved),
+            (it.flavour != GitLab, Some("2.4"), Some(apis::created(100)))
+        );
+        let comments = Vec::from_iter(discussed.comments.iter().map(|it| it.body.clone()));
+        assert_eq!(comments, it.server.state().issues[3].comments);
+        assert!(
+            discussed.comments.iter().all(|it| it.created.is_some())
+                && !it.stored().contains(apis::PRIVATE_NOTE)
+        );
+
+        it.change(3, |issue| issue.comments.clear());
+        assert_eq!(it.pull().unwrap().reports[2].comments, []);
+        assert!(
+            dejabug_trackers::read(&[it.file()], &Options::default()).unwrap().reports[2]
+                .knows(Part::Comments)
+        );
+    });
+}
+
+#[test]
 fn a_later_pull_fetches_what_changed_and_drops_what_is_private_or_gone() {
     each_tracker(|it| {
         it.pull().unwrap();
+        it.change(3, |issue| issue.title = "Reworded".to_owned());
         {
             let mut state = it.server.state();
-            state.now += SignedDuration::from_hours(24);
-            (state.issues[3].title, state.issues[3].updated) =
-                ("Reworded".to_owned(), state.now - SignedDuration::from_hours(5));
             let new = server::Issue { number: 11, ..state.issues[3].clone() };
             state.issues.push(new);
             // Neither of these counts as a change.
@@ -184,25 +130,27 @@ fn server_errors_and_dropped_connections_are_tried_again() {
 #[test]
 fn an_interrupted_pull_goes_on_where_it_stopped() {
     each_tracker(|it| {
+        let it = Setup::new(it.flavour, 120);
+        it.server.state().page_limit = 20;
         it.pull().unwrap();
         let requests = it.server.state().requests.len();
         std::fs::remove_file(it.file()).unwrap();
 
-        it.after(requests - if it.flavour == Bugzilla { 3 } else { 1 }, vec![Fault::HangUp; 6]);
+        it.after(requests - 4, vec![Fault::HangUp; 6]);
         assert!(it.pull().unwrap_err().contains("goes on where this stopped"));
         assert!(
-            !it.file().exists() && !it.stored().contains("Fault 3") && !it.stored().contains(apis::TOKEN)
+            !it.file().exists() && !it.stored().contains("Fault 3\"") && !it.stored().contains(apis::TOKEN)
         );
 
         it.server.state().issues[0].is_confidential = true;
-        assert!(it.pull().unwrap().fetched <= 3);
-        assert_eq!(it.pulled(), PUBLIC[1..]);
+        assert!(it.pull().unwrap().fetched <= 80);
+        assert_eq!((it.pulled().len(), &*it.pulled()[0]), (118, "2"));
     });
 }
 
 #[test]
 fn a_wrong_token_is_named_but_not_shown_and_the_file_stays() {
-    each_tracker(|mut it| {
+    each_tracker_with_tokens(|mut it| {
         it.pull().unwrap();
         it.token = "wrong-token";
         let error = it.pull().unwrap_err();
@@ -233,7 +181,7 @@ fn a_redirect_or_a_next_page_on_another_host_is_not_followed() {
 
 #[test]
 fn a_private_project_is_pulled_only_on_request() {
-    each_tracker(|mut it| {
+    each_tracker_with_tokens(|mut it| {
         it.server.state().is_private = true;
         assert!(it.pull().unwrap_err().contains("--private-repository"));
         assert_eq!(it.stored(), "");
@@ -284,15 +232,24 @@ fn a_file_that_was_cut_short_is_pulled_afresh() {
 }
 
 #[test]
+fn a_file_of_a_version_that_kept_less_is_pulled_afresh() {
+    let it = Setup::new(GitHub, 10);
+    it.pull().unwrap();
+    std::fs::write(it.file(), it.stored().replace("revision", "other")).unwrap();
+    assert_eq!(it.pull().unwrap().fetched, PUBLIC.len());
+}
+
+#[test]
 fn github_without_a_token_is_not_even_asked() {
     let it = Setup { token: "", ..Setup::new(GitHub, 10) };
     assert!(it.pull().unwrap_err().contains("needs a token") && it.server.state().requests.is_empty());
 }
 
 #[test]
-fn a_report_that_is_private_by_its_label_is_not_fetched_again_each_time() {
+fn a_report_that_is_private_by_its_last_label_is_not_fetched_again_each_time() {
     let it = Setup::new(GitHub, 10);
-    it.server.state().issues[0].label = "confidential";
+    it.server.state().issues[0].labels =
+        (0..60).map(|it| it.to_string()).chain(["confidential".to_owned()]).collect();
     it.pull().unwrap();
     assert_eq!(it.pull().unwrap().fetched, 0);
     assert_eq!(it.pulled(), PUBLIC[1..]);

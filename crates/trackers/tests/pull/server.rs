@@ -15,10 +15,29 @@ use crate::apis::{self, Flavour};
 pub struct Issue {
     pub number: u64,
     pub title: String,
-    pub label: &'static str,
+    pub labels: Vec<String>,
+    pub comments: Vec<String>,
     pub updated: Timestamp,
     pub duplicate_of: Option<u64>,
     pub is_confidential: bool,
+}
+
+impl Issue {
+    pub fn is_fixed(&self) -> bool {
+        self.number == 5
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.is_fixed() && self.duplicate_of.is_none()
+    }
+
+    pub fn version(&self) -> Option<&str> {
+        self.is_fixed().then_some("2.4")
+    }
+
+    pub fn closed(&self) -> Option<Timestamp> {
+        (!self.is_open()).then(|| apis::created(100))
+    }
 }
 
 #[derive(Clone)]
@@ -29,6 +48,11 @@ pub struct Request {
 }
 
 impl Request {
+    /// Whether its address or its body has this text.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.url.as_str().contains(text) || self.json.to_string().contains(text)
+    }
+
     pub fn parameter(&self, name: &str) -> Option<String> {
         self.url.query_pairs().find(|pair| pair.0 == name).map(|pair| pair.1.into_owned())
     }
@@ -60,6 +84,9 @@ pub enum Fault {
     HalfAnAnswer,
 }
 
+/// Changes the JSON of a right answer, or the tracker just after it.
+pub type Tamper = Box<dyn FnMut(&Request, &mut Value, &mut Vec<Issue>) + Send>;
+
 pub struct State {
     pub flavour: Flavour,
     pub now: Timestamp,
@@ -69,6 +96,7 @@ pub struct State {
     pub page_limit: usize,
     /// What becomes of the next requests.
     pub faults: VecDeque<Option<Fault>>,
+    pub tamper: Option<Tamper>,
     pub requests: Vec<Request>,
 }
 
@@ -78,12 +106,18 @@ pub struct Server {
 }
 
 impl Server {
-    /// Of its issues the second duplicates the first, and the third is confidential.
+    /// Of its issues the second duplicates the first, and the third is confidential. The fourth has
+    /// more comments than fit a page, and the fifth was fixed in 2.4.
     pub fn start(flavour: Flavour, count: u64) -> Self {
         let issue = |number| Issue {
             number,
             title: format!("Fault {number}"),
-            label: "bug",
+            labels: vec!["editor".to_owned()],
+            comments: if number == 4 {
+                (1..=7).map(|it| format!("Me too {it}")).collect()
+            } else {
+                Vec::new()
+            },
             updated: apis::created(number),
             duplicate_of: (number == 2).then_some(1),
             is_confidential: number == 3,
@@ -95,6 +129,7 @@ impl Server {
             is_private: false,
             page_limit: 3,
             faults: VecDeque::new(),
+            tamper: None,
             requests: Vec::new(),
         }));
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -113,12 +148,16 @@ impl Server {
 fn answer(mut stream: TcpStream, state: &mut State) {
     let request = read(&stream);
     state.requests.push(request.clone());
-    let (Response { status, headers, body }, share) = match state.faults.pop_front().flatten() {
+    let (Response { status, headers, mut body }, share) = match state.faults.pop_front().flatten() {
         Some(Fault::HangUp) => return,
         Some(Fault::Answer(response)) => (response, 1),
         Some(Fault::HalfAnAnswer) => (apis::respond(state, &request), 2),
         None => (apis::respond(state, &request), 1),
     };
+    if let (Some(tamper), Ok(mut json)) = (&mut state.tamper, serde_json::from_str(&body)) {
+        tamper(&request, &mut json, &mut state.issues);
+        body = json.to_string();
+    }
     let headers: String = headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
     let (date, length) = (state.now.strftime("%a, %d %b %Y %T GMT"), body.len());
     let head = format!(
