@@ -31,9 +31,14 @@ jobs:
     needs: web
     strategy:
       matrix:
-        # The oldest Linux that is offered, since the program needs at least its C library.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, windows-2025]
+        # The program needs at least the C library that it was built with, so Linux builds in Ubuntu 22.04.
+        include:
+          - { runner: ubuntu-24.04, container: "buildpack-deps:jammy" }
+          - { runner: ubuntu-24.04-arm, container: "buildpack-deps:jammy" }
+          - { runner: macos-15 }
+          - { runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -43,6 +48,10 @@ jobs:
         with:
           name: web
           path: web/dist
+      - if: matrix.container
+        run: |
+          curl --proto =https -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - run: scripts/package --features gpu
       - run: target/release/dejabug train crates/cli/sample/reports.jsonl --teacher none --out target/trial
