@@ -1,10 +1,12 @@
 import { cpus } from "node:os";
 import { benchBrowser } from "./browser.ts";
 import { benchCommands, benchImport, benchTraining } from "./commands.ts";
+import { benchSync } from "./sync.ts";
 
 const PARTS = {
   import: benchImport,
   commands: benchCommands,
+  sync: benchSync,
   training: benchTraining,
   browser: benchBrowser,
 };

@@ -31,26 +31,15 @@ jobs:
           gh release download --repo "$RELEASES" --pattern '*x86_64-unknown-linux-gnu.tar.gz' --output - | tar -xz
           echo "$PWD/dejabug-x86_64-unknown-linux-gnu" >> "$GITHUB_PATH"
 
-      - id: month
-        run: date +name=%Y-%m >> "$GITHUB_OUTPUT"
-
-      # A new month finds no cache, and so pulls and trains afresh.
       - uses: actions/cache@v5
         with:
           path: |
-            reports.jsonl
             bundle
-          key: dejabug-${{ steps.month.outputs.name }}-${{ github.run_id }}
-          restore-keys: dejabug-${{ steps.month.outputs.name }}-
+            bundle.work
+          key: dejabug-${{ github.run_id }}
+          restore-keys: dejabug-
 
-      - name: Pull, then update or train
-        run: |
-          dejabug pull "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --out reports.jsonl
-          if [ -f bundle/manifest.json ]; then
-            dejabug update bundle reports.jsonl
-          else
-            dejabug train reports.jsonl --out bundle
-          fi
+      - run: dejabug sync "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" --out bundle
 
       - uses: actions/upload-pages-artifact@v5
         with:
