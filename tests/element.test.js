@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { answer, ask, firstError, startBrowser } from "./support/browser.js";
+import { answer, ask, firstError, startBrowser, stopClock } from "./support/browser.js";
 import { filesOf, sampleBundle } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE, OTHER } from "./support/drafts.js";
 import { host, pageWith } from "./support/host.js";
@@ -129,8 +129,12 @@ for (const [what, script, attribute] of [
 }
 
 test("a selector that does not parse is reported", async (t) => {
-  const { page } = await openWith(t, '<deja-bug title-field="#"></deja-bug>');
-  assert.match(await firstError(page), /not a valid selector/);
+  const { page } = await openWith(
+    t,
+    `<deja-bug title-field="#"></deja-bug>${element('component-field="["')}`,
+  );
+  assert.match(await firstError(page), /'#' is not a valid selector/);
+  assert.match(await page.evaluate(() => errors[1]), /'\[' is not a valid selector/);
 });
 
 test("a selector that finds nothing is pointed out once someone types", async (t) => {
@@ -164,15 +168,17 @@ test("a slow backend gets only the latest draft, and no older answer is shown", 
   assert.deepEqual(shown, [ORIGINAL_TITLE]);
 });
 
-test("nothing is checked until an IME composition ends", async (t) => {
-  const { page } = await openWith(t, FORM);
+test("nothing is checked while an IME is composing", async (t) => {
+  const { page } = await openWith(t, FORM, { browser: { clock: true } });
   await ask(page, "sync");
+  await stopClock(page);
   await page.evaluate(recordChecks);
 
   const keyboard = await page.context().newCDPSession(page);
   for (const text of ["ど", "どうき"]) {
     const caret = { selectionStart: text.length, selectionEnd: text.length };
     await keyboard.send("Input.imeSetComposition", { text, ...caret });
+    await page.clock.runFor(400);
   }
   await keyboard.send("Input.insertText", { text: "同期" });
   await answer(page);

@@ -1,6 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, ask, checkInPage, loadDetector, startBrowser } from "./support/browser.js";
+import {
+  answer,
+  ask,
+  checkInPage,
+  loadDetector,
+  sendPastHold,
+  startBrowser,
+} from "./support/browser.js";
 import { sampleBundle, sampleReports, serve } from "./support/dejabug.js";
 import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
 import { host } from "./support/host.js";
@@ -59,7 +66,7 @@ test("a report can be copied in spite of a warning", async (t) => {
   const { warn, topic_name } = await ask(page, DUPLICATE.title);
   assert.equal(warn, true);
 
-  await page.getByRole("button", { name: "Copy report" }).click();
+  await sendPastHold(page);
   await page.getByText("Copied.").waitFor();
   assert.equal(
     await page.evaluate(() => navigator.clipboard.readText()),

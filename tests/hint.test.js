@@ -3,19 +3,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { violations } from "./support/axe.js";
-import { answer, ask, startBrowser } from "./support/browser.js";
-import { sampleBundle, sampleReports, train } from "./support/dejabug.js";
-import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
+import { answer, ask, startBrowser, stopClock } from "./support/browser.js";
+import { sampleBundle, sampleReports, train, updated } from "./support/dejabug.js";
+import { DUPLICATE, FIXED, ORIGINAL_TITLE } from "./support/drafts.js";
 import { form, pagesOf } from "./support/pages.js";
 
 const open = startBrowser();
 const openWith = pagesOf(open, sampleBundle());
-const FIXED_TITLE = (await sampleReports()).find(({ id }) => id === "222").title;
-
-function countSubmissions() {
-  window.submissions = 0;
-  document.querySelector("form").addEventListener("submit", () => submissions++);
-}
 
 test("a row marks the words that made it match", async (t) => {
   const { page } = await openWith(t, form());
@@ -32,11 +26,33 @@ test("the advice follows the state", async (t) => {
     await page.innerText("deja-bug .advice"),
     /#262 is still open.* add your details there/,
   );
-  await ask(page, FIXED_TITLE);
+  await ask(page, FIXED.title);
   assert.match(
     await page.innerText("deja-bug .advice"),
     /#222 was fixed\. Update first, and report it anyway/,
   );
+});
+
+test("only a warning gives advice about a report", async (t) => {
+  const { page } = await openWith(t, form());
+  const { shown, warn } = await ask(page, "sync is slow");
+  assert.deepEqual([shown > 0, warn], [true, false]);
+  assert.equal(
+    await page.innerText("deja-bug .advice"),
+    "Worth a look, in case it is the same bug.",
+  );
+});
+
+test("the advice names the version that has the fix, unless the page has its own words", async (t) => {
+  const bundle = await updated(t, sampleBundle(), [{ ...FIXED, status: "fixed", fixed_in: "3.2" }]);
+  const { page } = await pagesOf(open, bundle)(t, form());
+  await ask(page, FIXED.title);
+  assert.match(await page.innerText("deja-bug .advice"), /^#222 was fixed in 3\.2: update first/);
+
+  await page.locator("deja-bug").evaluate((hint) => {
+    hint.strings = { fixedAdvice: "{id} is opgelost." };
+  });
+  await page.getByText("#222 is opgelost.", { exact: true }).waitFor();
 });
 
 test("gibberish and a common word show nothing", async (t) => {
@@ -48,8 +64,9 @@ test("gibberish and a common word show nothing", async (t) => {
 });
 
 test("the list never empties between two drafts that both have matches", async (t) => {
-  const { page } = await openWith(t, form());
+  const { page } = await openWith(t, form(), { browser: { clock: true } });
   await ask(page, ORIGINAL_TITLE);
+  await stopClock(page);
   await page.locator("deja-bug .matches").evaluate((list) => {
     window.lengths = [];
     new MutationObserver(() => lengths.push(list.children.length)).observe(list, {
@@ -71,44 +88,6 @@ test("the matches go into a hidden field, and leave it with the draft", async (t
   await page.click("[type=reset]");
   await answer(page);
   assert.equal(await page.inputValue("#matches"), "");
-});
-
-test("a warning does not hold a submission", async (t) => {
-  const { page } = await openWith(t, form());
-  await page.evaluate(countSubmissions);
-  assert.equal((await ask(page, ORIGINAL_TITLE)).warn, true);
-  await page.press("#title", "Enter");
-  assert.equal(await page.evaluate(() => submissions), 1);
-});
-
-test("hold-submit holds once for an unseen warning, and never for a seen one", async (t) => {
-  const { page } = await openWith(
-    t,
-    form("hold-submit").replace("<deja-bug", `${"<br>".repeat(90)}$&`),
-  );
-  const submit = async () => {
-    await page.press("#title", "Enter");
-    return page.evaluate(() => submissions);
-  };
-  await page.evaluate(countSubmissions);
-  await page.clock.install();
-
-  await ask(page, "xkqj wvbn");
-  assert.equal(await submit(), 1);
-  await ask(page, ORIGINAL_TITLE);
-  await page.clock.runFor(5000);
-  assert.equal(await submit(), 1);
-  assert.match(await page.innerText("deja-bug .advice"), /send it again/);
-  assert.equal(await submit(), 2);
-
-  await page.click("[type=reset]");
-  await ask(page, ORIGINAL_TITLE);
-  await page.locator("deja-bug").evaluate(async (hint) => {
-    hint.scrollIntoView();
-    await new Promise((resolve) => new IntersectionObserver(resolve).observe(hint));
-  });
-  await page.clock.runFor(5000);
-  assert.equal(await submit(), 3);
 });
 
 test("every string can be replaced, and dates and plurals follow the page's language", async (t) => {
@@ -169,7 +148,7 @@ for (const [look, css, browser] of [
       browser,
     });
     assert.deepEqual(await violations(page, "form"), []);
-    for (const title of ["xkqj wvbn", "sync is slow", FIXED_TITLE, ORIGINAL_TITLE]) {
+    for (const title of ["xkqj wvbn", "sync is slow", FIXED.title, ORIGINAL_TITLE]) {
       await ask(page, title);
       assert.deepEqual(await violations(page, "form"), [], title);
     }

@@ -11,7 +11,8 @@ import {
   sampleBundle,
   scratchFolder,
 } from "./support/dejabug.js";
-import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
+import { DUPLICATE, FIXED, ORIGINAL_TITLE } from "./support/drafts.js";
+import { ADDED, nextVersion } from "./support/history.js";
 import { host, pageWith } from "./support/host.js";
 
 const open = startBrowser();
@@ -74,15 +75,26 @@ test("a bundle with a second opinion", async (t) => {
     );
   });
 
-  await t.test("refines the answer that the element already shows", async (t) => {
-    const { url } = await host(t, bundle, { files: { "form.html": pageWith(FORM) } });
-    const page = await open(t, `${url}form.html`);
-    await ask(page, DUPLICATE.title);
-    await page.waitForFunction(() => results.at(-1).second_opinion);
-    const results = await page.evaluate(() => window.results);
-    assert.equal(results[0].second_opinion, false);
-    assert.equal(results.at(-1).matches[0].title, ORIGINAL_TITLE);
-  });
+  await t.test(
+    "refines the answer that the element already shows, after an update too",
+    async (t) => {
+      const site = await host(t, bundle, { files: { "form.html": pageWith(FORM) } });
+      const page = await open(t, `${site.url}form.html`);
+      await ask(page, DUPLICATE.title);
+      await page.waitForFunction(() => results.at(-1).second_opinion);
+      const results = await page.evaluate(() => window.results);
+      assert.equal(results[0].second_opinion, false);
+      assert.equal(results.at(-1).matches[0].title, ORIGINAL_TITLE);
+
+      site.bundle = await nextVersion(t, bundle, FIXED);
+      await page.evaluate(() => dispatchEvent(new Event("online")));
+      await page.fill("#title", ADDED.title);
+      await page.waitForFunction(
+        (id) => results.some((it) => it.second_opinion && it.matches[0].id === id),
+        ADDED.id,
+      );
+    },
+  );
 
   await t.test("does not fetch it without a GPU", async (t) => {
     const { url, timesFetched } = await host(t, bundle);

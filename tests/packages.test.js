@@ -66,27 +66,39 @@ test("the npm package, installed from its tarball into a Vite project", async (t
     t.after(() => server.close());
     return open(t, server.resolvedUrls.local[0]);
   }
+  function compile(...args) {
+    const options = "--strict --noEmit --target es2022 --module preserve".split(" ");
+    return run(inRepository("node_modules/.bin/tsc"), [...options, ...args], { cwd: root });
+  }
   async function assertWorks(page) {
     await page.waitForFunction(() => document.title === "262");
     assert.equal((await ask(page, ORIGINAL_TITLE)).warn, true);
   }
 
   await t.test("has types, and can be imported on a server", async () => {
-    const options = [
-      "--strict",
-      "--noEmit",
-      "--target",
-      "es2022",
-      "--module",
-      "preserve",
-      "main.ts",
-    ];
-    await run(inRepository("node_modules/.bin/tsc"), options, { cwd: root });
+    await compile("main.ts");
     const script = 'console.log(typeof (await import("dejabug")).load)';
     assert.equal(
       await run("node", ["--input-type=module", "-e", script], { cwd: root }),
       "function\n",
     );
+  });
+
+  await t.test("compiles the React recipe of the docs, and checks its attributes", async () => {
+    const docs = await readFile(inRepository("docs/embedding.md"), "utf8");
+    await write(
+      "recipe.tsx",
+      `${docs.match(/```[jt]sx\n(.*?)```/s)[1]}
+       // @ts-expect-error: the attributes have types
+       <deja-bug backend="cuda" />;`,
+    );
+    await cp(inRepository("node_modules/@types/react"), join(root, "node_modules/@types/react"), {
+      recursive: true,
+    });
+    await cp(inRepository("node_modules/csstype"), join(root, "node_modules/csstype"), {
+      recursive: true,
+    });
+    await compile("--jsx", "react-jsx", "recipe.tsx");
   });
 
   await t.test("works in development", async (t) => {

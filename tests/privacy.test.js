@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, startBrowser } from "./support/browser.js";
+import { answer, sendPastHold, startBrowser } from "./support/browser.js";
 import { filesOf, sampleBundle } from "./support/dejabug.js";
 import { DUPLICATE, OTHER } from "./support/drafts.js";
 import { host } from "./support/host.js";
@@ -24,7 +24,7 @@ for (const backend of ["cpu", "webgpu"]) {
       await page.locator("#title").pressSequentially(draft.title);
       await page.fill("#description", draft.body);
       assert.equal((await answer(page)).backend, backend);
-      await page.press("#title", "Enter");
+      await sendPastHold(page);
       await page.locator("#notice:not(:empty)").waitFor();
 
       assert.equal(page.url(), address);

@@ -11,52 +11,25 @@ import {
   startBrowser,
 } from "./support/browser.js";
 import { filesOf, program, run, scratchFolder, train } from "./support/dejabug.js";
-import { host } from "./support/host.js";
+import { generatedHistory, OLDEST } from "./support/history.js";
+import { heldBack, host } from "./support/host.js";
 
 const open = startBrowser();
 
-const OLDEST = { id: "0", title: "Marmalade gauge spins backwards on Tuesdays" };
 // More than the 4,096 reports of one segment.
 const REPORTS = 4200;
-
-/** Every title is different, but for each tenth report, which rewords the one before it. */
-function generatedHistory() {
-  const places = "toolbar sidebar editor preview calendar search login export".split(" ");
-  const faults = "crashes freezes flickers vanishes overflows stalls repeats resets".split(" ");
-  const actions = "saving printing pasting scrolling zooming sharing sorting closing".split(" ");
-  const things = "notes images tables links tags folders drafts files charts".split(" ");
-
-  return Array.from({ length: REPORTS }, (_, n) => {
-    const created = new Date(Date.UTC(2020, 0, 1, n)).toISOString();
-    if (n === 0) return { ...OLDEST, created };
-
-    const isDuplicate = n % 10 === 0;
-    const original = isDuplicate ? n - 1 : n;
-    const [place, fault, action] = [places, faults, actions].map(
-      (words, digit) => words[Math.floor(original / 8 ** digit) % 8],
-    );
-    const thing = things[Math.floor(original / 8 ** 3)];
-    const report = { id: `${n}`, created };
-    return isDuplicate
-      ? { ...report, title: `${action} ${thing}: ${place} ${fault}`, duplicate_of: [`${original}`] }
-      : { ...report, title: `The ${place} ${fault} when ${action} ${thing}` };
-  });
-}
 
 const hasOldest = ({ matches }) => matches.some(({ id }) => id === OLDEST.id);
 
 test("a bundle of several segments", async (t) => {
-  const bundle = await train(t, generatedHistory());
+  const bundle = await train(t, generatedHistory(REPORTS));
   const { ledger, segments } = await filesOf(bundle);
   assert.ok(segments.length >= 2);
 
   async function openHeldBack(t) {
-    let release;
-    const released = new Promise((resolve) => {
-      release = resolve;
-    });
-    const files = { [segments.at(-1)]: (bytes) => released.then(() => bytes) };
-    return { page: await open(t, (await host(t, bundle, { files })).url), release };
+    const oldest = heldBack();
+    const { url } = await host(t, bundle, { files: { [segments.at(-1)]: oldest } });
+    return { page: await open(t, url), release: oldest.release };
   }
 
   for (const backend of ["cpu", "webgpu"]) {
@@ -115,7 +88,9 @@ test("a bundle of several segments", async (t) => {
     assert.match(await firstError(page), new RegExp(`${segments.at(-1)}: HTTP 404`));
 
     await page.evaluate(() => errors.splice(0));
-    const { matches } = await ask(page, generatedHistory().at(-1).title, { complete: false });
+    const { matches } = await ask(page, generatedHistory(REPORTS).at(-1).title, {
+      complete: false,
+    });
     assert.ok(matches.length > 0);
     assert.equal(await page.innerText("deja-bug .progress"), "Older reports are missing");
   });

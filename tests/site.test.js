@@ -5,46 +5,11 @@ import { pathToFileURL } from "node:url";
 import { violations } from "./support/axe.js";
 import { answer, ask, startBrowser } from "./support/browser.js";
 import { inRepository, sampleBundle, sampleReports } from "./support/dejabug.js";
-import { DUPLICATE, ORIGINAL_TITLE } from "./support/drafts.js";
-import { host } from "./support/host.js";
+import { DUPLICATE, GIBBERISH, ORIGINAL_TITLE } from "./support/drafts.js";
+import { host, withForm } from "./support/host.js";
 
 const open = startBrowser();
 const sample = sampleBundle();
-
-const withForm = (form) => ({
-  "manifest.json": (bytes) =>
-    JSON.stringify({ ...JSON.parse(bytes), form: { examples: [], ...form } }),
-});
-
-async function continueWith(t, { title, body }) {
-  const files = withForm({ new_report: "https://tracker.example/new?title={title}&body={body}" });
-  const page = await open(t, (await host(t, sample, { files })).url, {
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
-  await page.context().route("https://tracker.example/**", (route) => route.fulfill({ body: "" }));
-  await page.fill("#topic", " ");
-  await page.fill("#description", body);
-  await ask(page, title);
-  const button = page.getByRole("button", { name: "Continue on tracker.example" });
-  const [request] = await Promise.all([page.context().waitForEvent("request"), button.click()]);
-  await page.bringToFront();
-  return { page, url: new URL(request.url()) };
-}
-
-test("the form opens the tracker's own with the draft, whatever is in it", async (t) => {
-  const draft = { title: "a&labels=x #1 {body} 100% + 日本語", body: "line\n$& 😀" };
-  const { url } = await continueWith(t, draft);
-  assert.deepEqual(Object.fromEntries(url.searchParams), draft);
-});
-
-test("a draft too long for an address is cut, and is whole on the clipboard", async (t) => {
-  const body = "😀 log line\n".repeat(600).trim();
-  const { page, url } = await continueWith(t, { title: "Crash", body });
-  const [start, note] = url.searchParams.get("body").split("\n\n[");
-  assert.ok(url.href.length <= 6000 && start.length > 1000 && body.startsWith(start));
-  assert.match(note, /on your clipboard/);
-  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), body);
-});
 
 test("the demo's drafts give a warning, a fixed report and none, with the time taken", async (t) => {
   const examples = JSON.parse(await readFile(inRepository("crates/cli/sample/drafts.json")));
@@ -117,15 +82,40 @@ test("on a phone a warning shows by the title, and Enter there leads on to the d
   assert.equal(await page.evaluate(() => document.activeElement.id), "description");
 });
 
+test("the warning by the title keeps clear of the next label, and moves nothing", async (t) => {
+  const page = await open(t, (await host(t, sample)).url);
+  const box = (selector) => page.locator(selector).boundingBox();
+  for (const [width, fontSize] of [
+    [320, "100%"],
+    [375, "100%"],
+    [375, "200%"],
+  ]) {
+    await page.setViewportSize({ width, height: 700 });
+    await page.evaluate(
+      (size) => document.documentElement.style.setProperty("font-size", size),
+      fontSize,
+    );
+    await ask(page, GIBBERISH);
+    const distance = async () => (await box("[for=description]")).y - (await box("#title")).y;
+    const before = await distance();
+    await ask(page, ORIGINAL_TITLE);
+    const [cue, label] = [await box("#cue a"), await box("[for=description]")];
+    assert.ok(cue.y + cue.height <= label.y, `${width} px at ${fontSize}`);
+    assert.equal(await distance(), before);
+  }
+});
+
 test("a page that was opened from disk says that it needs a server", async (t) => {
   const page = await open(t, `${pathToFileURL(sample)}/topics.html`);
   await page.getByText("need a web server").waitFor();
 });
 
-test("a page that cannot load the reports says why", async (t) => {
-  const { url } = await host(t, sample, { files: { "manifest.json": () => null } });
+test("a page that cannot load the reports says why, until it can", async (t) => {
+  const { url, files } = await host(t, sample, { files: { "manifest.json": () => null } });
   const page = await open(t, `${url}topics.html`);
   await page.getByText(/could not be loaded: .*HTTP 404/).waitFor();
+  delete files["manifest.json"];
+  await page.getByText(/reports in 8 topics/).waitFor();
 });
 
 for (const colorScheme of ["light", "dark"]) {

@@ -4,6 +4,7 @@
 import { execSync } from "node:child_process";
 import { hash } from "node:crypto";
 import {
+  appendFileSync,
   cpSync,
   existsSync,
   mkdirSync,
@@ -14,6 +15,7 @@ import {
 } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { buildSync } from "esbuild";
+import { minifySync } from "vite";
 
 /** The oldest browsers that run the wasm's SIMD in a module worker, and the styles' colours. */
 const BROWSERS = ["chrome111", "firefox114", "safari16.4"];
@@ -85,14 +87,26 @@ const worker = compile("src/worker/main.ts", {
   WEBGPU_FILES: webGpuFiles("webgpu", "webgpu-plain"),
   OPINION_FILES: webGpuFiles("opinion", "webgpu-opinion"),
 });
+// Their names have no hash, so that a cached script and the npm package find them.
+const translations = readdirSync(inWeb("strings"));
+for (const name of translations)
+  write(`strings-${name}`, JSON.stringify(JSON.parse(read(`strings/${name}`))));
+
 const constants = {
+  LANGUAGES: translations.map((name) => basename(name, ".json")),
   WORKER_FILE: writeHashed("worker.js", worker),
   ELEMENT_CSS: compile("src/element/element.css"),
   FORMAT: Number(read("../crates/core/src/bundle/mod.rs").match(/FORMAT: u32 = (\d+)/)?.[1]),
 };
-write("dejabug.js", compile("src/dejabug.ts", constants));
+// Every page with a form loads this one, and Vite's minifier takes off another fiftieth.
+const firstScript = minifySync("dejabug.js", compile("src/dejabug.ts", constants), {
+  module: true,
+  compress: { target: BROWSERS },
+});
+write("dejabug.js", firstScript.code);
 
 const styles = writeHashed("site.css", compile("src/site/site.css"));
+const rescue = writeHashed("rescue.js", compile("src/site/rescue.ts"));
 for (const [page, script, title] of [
   ["index.html", "report", "Report a bug"],
   ["topics.html", "topics", "Topics"],
@@ -102,6 +116,7 @@ for (const [page, script, title] of [
     $TITLE: title,
     $STYLES: styles,
     $SCRIPT: writeHashed(`${script}.js`, compile(`src/site/${script}.ts`)),
+    $RESCUE: rescue,
     $CONTENT: read(`pages/${page}`),
   };
   const html = read("pages/layout.html").replace(/\$[A-Z]+/g, (name) => parts[name] ?? name);
@@ -129,6 +144,8 @@ function writePackage(): void {
     cpSync(inWeb(file), inWeb(`npm/${basename(file)}`));
   }
   execSync("npx tsc --project package", { cwd: inWeb("."), stdio: "inherit" });
+  cpSync(inWeb("package/react.d.ts"), inWeb("npm/types/react.d.ts"));
+  appendFileSync(inWeb("npm/types/dejabug.d.ts"), 'import "./react";\n');
   // The generated types come before the binding's own class, which needs a newer library than a user's may be.
   const [generated = ""] = read("wasm/cpu/dejabug_wasm.d.ts").split("export class");
   mkdirSync(inWeb("npm/wasm/cpu"), { recursive: true });

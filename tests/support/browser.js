@@ -16,7 +16,10 @@ export function findBrowser(variable, names) {
   return path;
 }
 
-/** Starts one browser for the test file. Gives a function that opens a URL in a new profile. */
+/**
+ * Starts one browser for the test file. Gives a function that opens a URL in a new profile, which with
+ * `clock` has one that the test can put forward.
+ */
 export function startBrowser() {
   let browser;
   before(async () => {
@@ -28,11 +31,12 @@ export function startBrowser() {
   });
   after(() => browser?.close());
 
-  return async function open(t, url, options) {
+  return async function open(t, url, { clock, ...options } = {}) {
     const context = await browser.newContext(options);
     t.after(() => context.close());
     context.setDefaultTimeout(PATIENCE_MS);
     await context.addInitScript(recordEvents);
+    if (clock) await context.clock.install();
     const page = await context.newPage();
     page.on("console", (message) => {
       if (["warning", "error"].includes(message.type())) t.diagnostic(message.text());
@@ -42,9 +46,11 @@ export function startBrowser() {
   };
 }
 
-function recordEvents() {
+export function recordEvents() {
   window.results = [];
   window.errors = [];
+  window.holds = [];
+  addEventListener("dejabug:hold", ({ detail }) => holds.push(detail));
   addEventListener("dejabug:result", ({ detail }) => results.push(detail));
   addEventListener("dejabug:error", ({ detail }) => errors.push(detail.message));
   // Cleared before the element sees the edit, so these are answers to the draft as it stands.
@@ -67,6 +73,45 @@ export async function answer(page, { complete = true } = {}) {
 export async function ask(page, title, options) {
   await page.fill("#title", title);
   return answer(page, options);
+}
+
+/** Waits until the panel is in a state, such as "warning", for the draft as it stands. */
+export function shows(page, state) {
+  return page.locator(`deja-bug .panel.${state}:not(.pending)`).waitFor();
+}
+
+export function hasValue(page, selector, value) {
+  return page.waitForFunction(
+    ([selector, value]) => document.querySelector(selector)?.value === value,
+    [selector, value],
+  );
+}
+
+/** From now on the page's timers run only as the test says. */
+export async function stopClock(page) {
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 30_000);
+}
+
+/** Keeps the page's checks from its worker, until the function that it gives is called. */
+export async function stallChecks(page) {
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    const stalled = [];
+    Worker.prototype.postMessage = function (message) {
+      stalled.push(() => post.call(this, message));
+    };
+    window.releaseChecks = () => {
+      Worker.prototype.postMessage = post;
+      for (const send of stalled.splice(0)) send();
+    };
+  });
+  return () => page.evaluate(() => releaseChecks());
+}
+
+/** Sends the site's form, a second time if the first is held. */
+export async function sendPastHold(page) {
+  await page.press("[type=submit]", "Enter");
+  if (await page.evaluate(() => holds.splice(0).length)) await page.press("[type=submit]", "Enter");
 }
 
 export async function firstError(page) {

@@ -2,7 +2,7 @@
 
 import { execFile, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -43,12 +43,24 @@ export async function scratchFolder(t) {
   return folder;
 }
 
-/** Trains a bundle that lasts as long as the test. */
-export async function train(t, reports) {
+async function reportFile(t, reports) {
   const folder = await scratchFolder(t);
   const file = join(folder, "reports.jsonl");
-  const bundle = join(folder, "bundle");
   await writeFile(file, reports.map((report) => `${JSON.stringify(report)}\n`).join(""));
+  return { file, bundle: join(folder, "bundle") };
+}
+
+/** A copy of a bundle after an update, which lasts as long as the test. */
+export async function updated(t, earlier, reports) {
+  const { file, bundle } = await reportFile(t, reports);
+  await cp(earlier, bundle, { recursive: true });
+  await run(program, ["update", bundle, file]);
+  return bundle;
+}
+
+/** Trains a bundle that lasts as long as the test. */
+export async function train(t, reports) {
+  const { file, bundle } = await reportFile(t, reports);
   await run(program, ["train", file, "--out", bundle, "--teacher", "none", "--seed", "1"]);
   return bundle;
 }

@@ -11,3 +11,8 @@ export const OTHER = {
   title: "Quokka stickers would brighten the export dialog",
   body: "A zeppelin flying past the progress bar would also do.",
 };
+
+/** A report of the sample that is fixed, and of another topic and component than the original. */
+export const FIXED = { id: "222", title: "Images are missing from exported PDFs" };
+
+export const GIBBERISH = "xkqj wvbn plrt";

@@ -20,7 +20,7 @@ export function pagesOf(open, bundle) {
       files: { "index.html": pageWith(body), ...files },
       ...options,
     });
-    return { ...site, page: await open(t, site.url, browser) };
+    return Object.assign(site, { page: await open(t, site.url, browser) });
   };
 }
 
@@ -33,4 +33,18 @@ export async function bundled(contents) {
     write: false,
   });
   return outputFiles[0].text;
+}
+
+/** A form with every field that the element writes. The element is below the fold. */
+export const sendingForm = (attributes = "") => `<form method="dialog">
+  <input id="title" name="title"><button id="send" type="submit">Send</button>
+  <input id="topic" name="topic"><input id="component" name="component">
+  <input type="hidden" id="ids" name="ids">${"<br>".repeat(90)}
+  ${element(`component-field="#component" matches-field="#ids" ${attributes}`)}
+</form>`;
+
+/** Runs in the page, and keeps what its forms send in `window.sent`. */
+export function recordSubmissions() {
+  window.sent = [];
+  addEventListener("submit", ({ target }) => sent.push(Object.fromEntries(new FormData(target))));
 }

@@ -1,6 +1,8 @@
-import { type Connection, connect, findWorker } from "./connection";
+import { connect } from "./connection";
+import { bundleFolder } from "./files";
 import { isGpuWorthTrying, rememberThatGpuLost } from "./gpu-memory";
-import type { Calls, FromWorker } from "./protocol";
+import type { Calls, FromWorker, Load, Port } from "./protocol";
+import { keepTrying } from "./retry";
 import {
   type BackendChoice,
   type Draft,
@@ -13,72 +15,77 @@ import {
 
 /** More of a field than is ever read, so a pasted log is not copied at every key. */
 const LONGEST_FIELD = 32_000;
+/** How often the manifest is looked at for a deploy. */
+const REFRESH_MS = 120_000;
 
 export interface LoadOptions {
   /** Default: `auto`. */
   backend?: BackendChoice;
+  /** Whether to follow deploys once the bundle is whole. Default: true. */
+  refresh?: boolean;
 }
 
 /** Opens a bundle (default: this script's folder), and resolves at its first segment. */
-export async function load(bundle?: string | URL, options: LoadOptions = {}): Promise<Detector> {
-  const { backend = "auto" } = options;
-  if (!isBackendChoice(backend)) {
-    throw new Error(`unknown backend "${backend}"; use "auto", "webgpu" or "cpu"`);
-  }
-  const choice = backend === "auto" && !isGpuWorthTrying() ? "cpu" : backend;
-  return Detector.open(bundleFolder(bundle), choice);
-}
-
-export function bundleFolder(bundle?: string | URL): string {
-  if (!bundle && !WORKER_FILE)
-    throw new Error('name the bundle\'s folder, as in bundle="/bundle/"');
-  // In a variable, or a bundler would take the folder for one of its assets.
-  const script = import.meta.url;
-  const url = bundle ? new URL(bundle, document.baseURI) : new URL(".", script);
-  if (!url.pathname.endsWith("/")) url.pathname += "/";
-  return url.href;
+export function load(bundle?: string | URL, options?: LoadOptions): Promise<Detector> {
+  return Detector.open(bundle, options);
 }
 
 /**
- * A bundle, open in a worker. Fires `segment` whenever older reports have been added, and `opinion`
- * once `refine` answers.
+ * A bundle, open in a worker, and the one owner of when it is loaded: again after a failure, and
+ * again for a deploy. Fires `segment` whenever its reports have changed, `error` when it has a new
+ * `failure`, and `opinion` once `refine` answers.
  */
 export class Detector extends EventTarget {
-  readonly #connection: Connection;
-  readonly #ready = deferred<void>();
-  readonly #complete = deferred<void>();
+  readonly #closing = new AbortController();
+  readonly #hurry: () => void;
   readonly #calls = new Map<number, Deferred<unknown>>();
+  /** Resolved at the first segment or the first failure. */
+  readonly #start = deferred<void>();
+  #attempt = deferred<void>();
+  #port?: Port;
+  #isReady = false;
   #nextId = 0;
-  #stopped?: Error;
 
-  /** Rejects if a segment cannot be had. Checks then go on with the segments that arrived. */
-  readonly complete: Promise<void> = this.#complete.promise;
+  /** Why the latest attempt to load failed, if it did. Checks go on with what has arrived. */
+  failure?: Error;
 
-  static async open(bundle: string, backend: BackendChoice): Promise<Detector> {
-    const detector = new Detector(await findWorker(bundle), bundle, backend);
-    try {
-      await detector.#ready.promise;
-    } catch (error) {
+  static async open(bundle?: string | URL, options?: LoadOptions): Promise<Detector> {
+    const detector = new Detector(bundle, options);
+    await detector.#whenReady().catch((error) => {
       detector.close();
       throw error;
-    }
+    });
     return detector;
   }
 
-  private constructor(worker: URL, bundle: string, backend: BackendChoice) {
+  constructor(bundle?: string | URL, { backend = "auto", refresh = true }: LoadOptions = {}) {
     super();
-    // Callers need not look at `complete`, so its failure is not an unhandled rejection.
-    this.complete.catch(() => {});
-    this.#connection = connect(
-      worker,
-      { type: "load", bundle, backend },
-      (event) => this.#receive(event.data),
-      (error) => this.#stop(error),
-    );
+    if (!isBackendChoice(backend)) {
+      throw new Error(`unknown backend "${backend}"; use "auto", "webgpu" or "cpu"`);
+    }
+    const load: Load = {
+      type: "load",
+      bundle: bundleFolder(bundle),
+      backend: backend === "auto" && !isGpuWorthTrying() ? "cpu" : backend,
+    };
+    const { signal } = this.#closing;
+    const attempt = () => {
+      this.#attempt = deferred();
+      if (this.#port) this.#port.postMessage(load);
+      else connect(load, signal, this.#receive).catch(this.#fail);
+      return this.complete;
+    };
+    this.#hurry = keepTrying(attempt, refresh ? REFRESH_MS : 0, signal);
+  }
+
+  /** The latest attempt to load. It resolves when every segment is there, or rejects. */
+  get complete(): Promise<void> {
+    return this.#attempt.promise;
   }
 
   /** Finds the reports that a draft may duplicate, and its topic. */
   async check(draft: Draft): Promise<Result> {
+    this.#hurry();
     return this.#call("check", prepared(draft));
   }
 
@@ -109,44 +116,57 @@ export class Detector extends EventTarget {
 
   /** Ends the worker and frees its memory. Whatever is still pending rejects. */
   close(): void {
-    this.#stop(new Error("the detector is closed; call load() again"));
+    this.#closing.abort();
+    this.#isReady = false;
+    this.failure = new Error("the detector is closed; call load() again");
+    this.#start.resolve();
+    for (const pending of [this.#attempt, ...this.#calls.values()]) pending.reject(this.failure);
+  }
+
+  async #whenReady(): Promise<void> {
+    await this.#start.promise;
+    if (!this.#isReady) throw this.failure;
   }
 
   async #call<Name extends keyof Calls>(
     name: Name,
     ...args: Parameters<Calls[Name]>
   ): Promise<Awaited<ReturnType<Calls[Name]>>> {
-    if (this.#stopped) throw this.#stopped;
+    if (!this.#isReady) await this.#whenReady();
     const id = this.#nextId++;
-    this.#connection.port.postMessage({ type: "call", id, name, args });
+    this.#port?.postMessage({ type: "call", id, name, args });
     const call = deferred<unknown>();
     this.#calls.set(id, call);
     return (await call.promise.finally(() => this.#calls.delete(id))) as never;
   }
 
-  #stop(reason: Error): void {
-    this.#stopped ??= reason;
-    this.#connection.close();
-    for (const pending of [this.#ready, this.#complete, ...this.#calls.values()]) {
-      pending.reject(reason);
-    }
-  }
+  readonly #fail = (error: Error): void => {
+    this.#start.resolve();
+    this.#attempt.reject(error);
+    if (error.message === this.failure?.message) return;
+    this.failure = error;
+    this.dispatchEvent(new Event("error"));
+  };
 
-  #receive(message: FromWorker): void {
+  readonly #receive = (message: FromWorker, port: Port): void => {
+    this.#port = port;
     switch (message.type) {
       case "ready":
-        this.#ready.resolve();
+        this.#isReady = true;
+        this.failure = undefined;
+        this.#start.resolve();
+        this.dispatchEvent(new Event("segment"));
         break;
       case "segment":
       case "opinion":
         this.dispatchEvent(new Event(message.type));
         break;
       case "complete":
-        this.#complete.resolve();
+        this.failure = undefined;
+        this.#attempt.resolve();
         break;
       case "load-failed":
-        this.#ready.reject(new Error(message.message));
-        this.#complete.reject(new Error(message.message));
+        this.#fail(new Error(message.message));
         break;
       case "gpu-not-worth-it":
         rememberThatGpuLost();
@@ -158,7 +178,7 @@ export class Detector extends EventTarget {
         this.#calls.get(message.id)?.reject(new Error(message.message));
         break;
     }
-  }
+  };
 }
 
 /** A draft is being written now, unless it says otherwise. */

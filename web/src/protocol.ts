@@ -1,4 +1,5 @@
-// The messages between a detector and its worker.
+// The messages between a detector and its worker. They only ever grow, since a cached script or the
+// npm package may meet the worker of another version.
 
 import type { BackendChoice, Draft, Explanation, Listing, Overview, Result } from "./types";
 
@@ -12,9 +13,14 @@ export interface Calls {
   reportAt(point: number): Promise<Listing | null>;
 }
 
-export type ToWorker =
-  | { type: "load"; bundle: string; backend: BackendChoice }
-  | { type: "call"; id: number; name: keyof Calls; args: unknown[] };
+/** Asks for whatever is missing or has changed. It ends in `complete` or `load-failed`. */
+export interface Load {
+  type: "load";
+  bundle: string;
+  backend: BackendChoice;
+}
+
+export type ToWorker = Load | { type: "call"; id: number; name: keyof Calls; args: unknown[] };
 
 export type FromWorker =
   | { type: "ready" }
@@ -29,5 +35,6 @@ export type FromWorker =
 /** One end of their channel: a worker, its global scope, or a message port. */
 export interface Port {
   onmessage: ((event: MessageEvent) => void) | null;
+  onerror?: ((event: ErrorEvent) => void) | null;
   postMessage(message: unknown): void;
 }

@@ -1,103 +1,83 @@
 import type { Draft } from "../types";
-import { findFields, isField, listen } from "./find-fields";
+import { findFields, isField, isOwnForm, listen } from "./find-fields";
 
-/** A busy page changes all the time, and is looked at no more often than this. */
-const SETTLING_MS = 150;
+/** Scripts, frameworks and the browser change fields without any event, so they are read this often. */
+const LOOK_MS = 250;
+/** A phone's keyboard never ends the last word's composition, so this many looks end it. */
+const LOOKS_IN_A_PAUSE = 3;
+
+export const NO_DRAFT: Draft = { title: "", body: "" };
 
 interface Listener {
-  onFocus(): void;
-  onDraft(draft: Draft): void;
+  /** The reporter has turned to the draft, or it has a title. */
+  onTouch(): void;
+  /** The form was reset, or something other than typing emptied its title. */
+  onNewReport(): void;
+  /** At each look. The draft is the same object while its text is the same. */
+  onLook(draft: Draft): void;
 }
 
-export function isEmpty({ title, body }: Draft): boolean {
-  return !title && !body;
-}
+/**
+ * Watches the form's title and body by their values, and takes events only as reasons to look at
+ * once. Gives a function that looks.
+ */
+export function watchDraft(host: HTMLElement, signal: AbortSignal, listener: Listener): () => void {
+  let draft = NO_DRAFT;
+  let hadTitle = true;
+  let isTouched = false;
+  let looksToSkip = 0;
+  let hasWarned = false;
 
-/** The form's title and body fields, read as a draft. */
-export class DraftFields {
-  readonly #host: HTMLElement;
-  #hasWarned = false;
+  const titles = () => findFields(host, "title-field");
+  const bodies = () => findFields(host, "body-field");
+  const look = (isTyped?: boolean) => {
+    if (signal.aborted) return;
+    const [title, body] = [textOf(titles()), textOf(bodies())];
+    const isCleared = hadTitle && !title && !isTyped;
+    hadTitle = title !== "";
+    // A body that is filled before anyone has touched the form is its template, and no reason for a download.
+    if (title && !isTouched) touch();
+    if (isTouched && (title !== draft.title || body !== draft.body)) draft = { title, body };
+    if (isCleared) listener.onNewReport();
+    listener.onLook(draft);
+  };
+  const touch = () => {
+    isTouched = true;
+    listener.onTouch();
+  };
 
-  constructor(host: HTMLElement) {
-    this.#host = host;
-  }
-
-  /**
-   * Calls `onDraft` when the text has changed, and at once if the title is prefilled. A body that is
-   * filled before anyone has touched the form is its template, and no reason for a download.
-   */
-  watch(signal: AbortSignal, listener: Listener): void {
-    let last: Draft = { title: "", body: "" };
-    let isTouched = false;
-    let isComposing = false;
-    const read = () => {
-      if (signal.aborted || isComposing) return;
-      const draft = { title: this.#text("title-field"), body: this.#text("body-field") };
-      isTouched ||= draft.title !== "";
-      if (!isTouched || (draft.title === last.title && draft.body === last.body)) return;
-      last = draft;
-      listener.onDraft(draft);
-    };
-    const touch = () => {
-      isTouched = true;
-      listener.onFocus();
-      read();
-    };
-
-    listen(this.#host, ["focusin", "input", "change", "compositionend"], signal, (event) => {
-      if (event.type === "input") this.#warnIfLost(event);
-      if (!this.#isTarget(event)) return;
-      isComposing = (event as InputEvent).isComposing === true;
-      touch();
-    });
+  listen(host, ["focusin", "beforeinput", "input", "change", "compositionend"], signal, (event) => {
+    const target = event.target as Node;
+    if (event.type === "input") warnIfLost(target);
+    if (![...titles(), ...bodies()].some((field) => field.contains(target))) return;
+    if (!isTouched || event.type === "focusin") touch();
+    looksToSkip = (event as InputEvent).isComposing ? LOOKS_IN_A_PAUSE : 0;
+    if (!looksToSkip) look(event.isTrusted && event.type === "input");
+  });
+  listen(host, ["reset"], signal, ({ target }) => {
+    if (isOwnForm(host, target)) listener.onNewReport();
     // The fields are cleared only after the event.
-    listen(this.#host, ["reset"], signal, () => setTimeout(read));
-
-    // Frameworks add, fill and empty fields without any event.
-    let isSettling = false;
-    const page = new MutationObserver(() => {
-      if (isSettling) return;
-      isSettling = true;
-      setTimeout(() => {
-        isSettling = false;
-        read();
-      }, SETTLING_MS);
-    });
-    page.observe(this.#host.getRootNode(), {
-      subtree: true,
-      childList: true,
-      attributeFilter: ["value"],
-    });
-    signal.addEventListener("abort", () => page.disconnect());
-
-    if (this.#fields().some((field) => field.matches(":focus-within"))) touch();
-    else read();
-  }
-
-  #fields(): HTMLElement[] {
-    return [...findFields(this.#host, "title-field"), ...findFields(this.#host, "body-field")];
-  }
+    setTimeout(look);
+  });
 
   /** Fields may still appear, so a selector that finds none is a mistake only once someone types. */
-  #warnIfLost({ target }: Event): void {
-    const isOwnForm = (this.#host.closest("form") ?? document).contains(target as Node);
-    if (this.#hasWarned || !isOwnForm || findFields(this.#host, "title-field").length > 0) return;
-    this.#hasWarned = true;
+  const warnIfLost = (target: Node) => {
+    if (hasWarned || titles().length > 0 || !(host.closest("form") ?? document).contains(target))
+      return;
+    hasWarned = true;
     console.warn(
-      `dejabug: title-field="${this.#host.getAttribute("title-field") ?? ""}" finds no field; it is a selector, such as "#title"`,
+      `dejabug: title-field="${host.getAttribute("title-field") ?? ""}" finds no field; it is a selector, such as "#title"`,
     );
-  }
+  };
 
-  #isTarget({ target }: Event): boolean {
-    return this.#fields().some((field) => field.contains(target as Node));
-  }
-
-  #text(attribute: string): string {
-    return findFields(this.#host, attribute).map(textOf).join("\n").trim();
-  }
+  const timer = setInterval(() => --looksToSkip > 0 || look(), LOOK_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  if ([...titles(), ...bodies()].some((field) => field.matches(":focus-within"))) touch();
+  return look;
 }
 
-function textOf(field: HTMLElement): string {
+function textOf(fields: HTMLElement[]): string {
   // biome-ignore lint/performance/useDomNodeTextContent: textContent runs an editor's lines together
-  return isField(field) ? String(field.value) : field.innerText;
+  const texts = fields.map((field) => (isField(field) ? field.value : field.innerText));
+  return texts.join("\n").trim();
 }

@@ -1,13 +1,15 @@
 import type { Detector } from "../detector";
-import type { Draft, Match, Result } from "../types";
-import { DraftFields, isEmpty } from "./draft-fields";
-import { findFields, isField, setValue } from "./find-fields";
-import { LatestCheck } from "./latest-check";
+import { codeFolder, readJson } from "../files";
+import type { Match, Result } from "../types";
+import { NO_DRAFT, watchDraft } from "./draft-fields";
+import { FilledFields } from "./filled-fields";
+import { findFields } from "./find-fields";
+import { checkLatest } from "./latest-check";
 import { sharedDetector } from "./shared-detector";
-import { type Strings, Wording } from "./strings";
+import type { Strings } from "./strings";
 import { SubmitHold } from "./submit-hold";
-import { SuggestedField } from "./suggested-field";
 import { View } from "./view";
+import { Wording } from "./wording";
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -15,26 +17,38 @@ declare global {
   }
   interface GlobalEventHandlersEventMap {
     "dejabug:result": CustomEvent<Result>;
+    "dejabug:hold": CustomEvent<Result>;
     "dejabug:follow": CustomEvent<Match>;
     "dejabug:error": CustomEvent<Error>;
   }
 }
+
+const SELECTORS = [
+  "title-field",
+  "body-field",
+  "topic-field",
+  "component-field",
+  "matches-field",
+  "hold-buttons",
+];
 
 // So that a server which renders the page can import this.
 const Base = globalThis.HTMLElement ?? Object;
 
 /** `<deja-bug>`: watches a form's fields and shows the reports that the draft resembles. */
 export class DejaBugElement extends Base {
-  static observedAttributes = ["title-field", "body-field", "bundle", "backend", "strings"];
+  static observedAttributes = [...SELECTORS, "bundle", "backend"];
 
-  readonly #hold = new SubmitHold(this);
-  readonly #topic = new SuggestedField(this, "topic-field");
-  readonly #component = new SuggestedField(this, "component-field");
   readonly #view = new View(this.attachShadow({ mode: "open" }), (match) => {
-    this.#hold.markSeen();
+    this.#hold?.markSeen();
     this.#fire("dejabug:follow", match);
   });
   #connection?: AbortController;
+  #hold?: SubmitHold;
+  /** The language and the strings that the view's wording was made from. */
+  #worded?: string;
+  #lacksTranslation = false;
+  #reported?: unknown;
 
   /** The strings that replace the element's own. The attribute holds them as JSON. */
   get strings(): Partial<Strings> | undefined {
@@ -57,13 +71,13 @@ export class DejaBugElement extends Base {
     }
     this.#connection?.abort();
     this.#connection = new AbortController();
+    this.#view.show("idle");
     try {
-      this.#view.wording = new Wording(this.strings, this.closest<HTMLElement>("[lang]")?.lang);
-      this.#view.showIdle();
+      // One that does not parse is reported here, and not at each look.
+      for (const attribute of SELECTORS) findFields(this, attribute);
       this.#watch(this.#connection.signal);
     } catch (error) {
-      this.#connection.abort();
-      this.#fail(error);
+      this.#giveUp(error);
     }
   }
 
@@ -77,75 +91,110 @@ export class DejaBugElement extends Base {
   }
 
   #watch(signal: AbortSignal): void {
-    let checks: LatestCheck | undefined;
-    const start = () => {
-      checks ??= this.#start(signal);
-      return checks;
-    };
+    const view = this.#view;
+    let draft = NO_DRAFT;
+    let result: Result | undefined;
+    let detector: Detector | undefined;
+    let check: (() => void) | undefined;
+    const isEmpty = () => !draft.title && !draft.body;
 
-    this.#pass([]);
-    this.#topic.watch(signal);
-    this.#component.watch(signal);
-    this.#hold.watch(signal, () => this.#view.noteHold());
-    new DraftFields(this).watch(signal, {
-      onFocus: start,
-      onDraft: (draft) => {
-        if (isEmpty(draft)) this.#suggest();
-        if (!start().request(draft)) return;
-        if (isEmpty(draft)) this.#view.showIdle();
-        else this.#view.showBusy();
+    const filled = new FilledFields(this, signal, () => look());
+    const hold = new SubmitHold(this, signal, {
+      onAttempt: () => {
+        look();
+        filled.write();
+      },
+      onHold: () => {
+        view.noteHold(true);
+        this.#fire("dejabug:hold", result);
+      },
+      onSend: () => {
+        view.noteHold(false);
+        filled.write(true);
       },
     });
-  }
+    this.#hold = hold;
 
-  #start(signal: AbortSignal): LatestCheck {
-    const detector = sharedDetector(this.getAttribute("bundle"), this.getAttribute("backend"));
-    this.#view.wording.prepare();
-    const checks = new LatestCheck(detector, signal, {
-      onResult: (result, draft) => this.#show(result, draft),
-      onError: (error) => this.#fail(error),
+    const onAnswer = (answer: Result | Error) => {
+      const failure = answer instanceof Error ? answer : detector?.failure;
+      result = answer instanceof Error ? undefined : answer;
+      view.show(result ? (isEmpty() ? "idle" : result) : "unavailable", Boolean(failure));
+      filled.set(result ?? {});
+      if (result) filled.write();
+      if (failure) this.#report(failure);
+      if (result && draft !== NO_DRAFT) this.#fire("dejabug:result", result);
+      hold.judge(
+        result?.warn ? result.matches[0]?.id : undefined,
+        Boolean(failure || result?.complete),
+      );
+    };
+
+    const look = watchDraft(this, signal, {
+      onTouch: () => {
+        if (this.#lacksTranslation) this.#worded = undefined;
+        if (detector) return;
+        try {
+          detector = sharedDetector(this, signal);
+          check = checkLatest(detector, signal, () => draft, onAnswer);
+          view.wording.prepare();
+        } catch (error) {
+          this.#giveUp(error);
+        }
+      },
+      onNewReport: () => {
+        hold.startOver();
+        filled.startOver();
+      },
+      onLook: (latest) => {
+        this.#reword();
+        if (latest !== draft && !signal.aborted) {
+          draft = latest;
+          view.showPending(isEmpty());
+          filled.set(isEmpty() ? {} : undefined);
+          hold.wait();
+          check?.();
+        }
+        // Not during the page's event: a framework would render its old state over what was just typed.
+        setTimeout(() => filled.write());
+      },
     });
-
-    const reportLostSegment = ({ complete }: Detector) =>
-      complete.catch((error) => {
-        if (signal.aborted) return;
-        this.#view.noteLostSegment();
-        this.#report(error);
-      });
-    // A detector that never opens is reported by `checks`.
-    detector.then(reportLostSegment, () => {});
-    return checks;
+    look();
   }
 
-  #show(result: Result, draft: Draft): void {
-    if (isEmpty(draft)) this.#view.showIdle();
-    else this.#view.showResult(result);
-    this.#suggest(result);
-    this.#pass(result.matches.slice(0, result.shown), result.warn);
-    this.#fire("dejabug:result", result);
+  /** Follows `strings` and the page's language, which may change at any time. */
+  async #reword(): Promise<void> {
+    const language = (this.closest("[lang]") ?? document.documentElement).getAttribute("lang");
+    const strings = this.getAttribute("strings");
+    const key = `${language} ${strings}`;
+    if (key === this.#worded) return;
+    this.#worded = key;
+    this.#lacksTranslation = false;
+
+    const wording = new Wording(strings, language, (error) => this.#report(error));
+    this.#view.reword(wording);
+    if (!wording.translation) return;
+    try {
+      wording.translate(
+        await readJson(wording.translation, codeFolder(this.getAttribute("bundle"))),
+      );
+    } catch (error) {
+      wording.translate({});
+      this.#lacksTranslation = true;
+      this.#report(error);
+    }
+    if (key === this.#worded) this.#view.reword(wording);
   }
 
-  #suggest({ topic_name: topic, component }: Partial<Result> = {}): void {
-    // A topic's name is its words, best first, and an option may fit just one of them.
-    this.#topic.suggest(topic ? [topic, ...topic.split(",")] : []);
-    // The label "area: editor" is "Editor" in a form.
-    this.#component.suggest(component ? [component, component.replace(/^\w+ ?[-:/]+/, "")] : []);
-  }
-
-  /** Hands what is shown on to the form. */
-  #pass(matches: Match[], isWarning = false): void {
-    this.#hold.setWarning(isWarning);
-    const ids = matches.map(({ id }) => id).join(", ");
-    for (const field of findFields(this, "matches-field").filter(isField)) setValue(field, ids);
-  }
-
-  #fail(error: unknown): void {
-    this.#view.showUnavailable();
-    this.#hold.setWarning(false);
+  /** For a mistake in the attributes, which no retry mends. */
+  #giveUp(error: unknown): void {
+    this.#connection?.abort();
+    this.#view.show("unavailable");
     this.#report(error);
   }
 
   #report(error: unknown): void {
+    if (error === this.#reported) return;
+    this.#reported = error;
     console.warn("dejabug:", error);
     this.#fire("dejabug:error", error);
   }

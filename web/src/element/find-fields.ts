@@ -1,3 +1,6 @@
+/** An input, a text area, a list, or a custom element like one. */
+export type Field = HTMLElement & { value: string; name?: string };
+
 /**
  * The fields that one of the host's attributes selects. They are looked up at each use, since
  * frameworks add and replace them, and in the host's own form first, since a page may have two.
@@ -11,22 +14,24 @@ export function findFields(host: HTMLElement, attribute: string): HTMLElement[] 
   return [...(host.getRootNode() as ParentNode).querySelectorAll<HTMLElement>(selector)];
 }
 
-/** Listens at the host's root, in the capture phase, where the page cannot stop the event. */
-export function listen(
-  host: HTMLElement,
-  types: string[],
-  signal: AbortSignal,
-  listener: (event: Event) => void,
-): void {
-  for (const type of types) {
-    host.getRootNode().addEventListener(type, listener, { signal, capture: true });
-  }
-}
-
-export type Field = HTMLElement & { value: string };
-
 export function isField(element: HTMLElement): element is Field {
   return "value" in element;
+}
+
+export function isOwnForm(host: HTMLElement, form: EventTarget | null | undefined): boolean {
+  return findFields(host, "title-field").some((field) => (form as Node | null)?.contains(field));
+}
+
+/** Listens at the host's root, in the capture phase, where the page cannot stop the event. */
+export function listen<Type extends keyof HTMLElementEventMap>(
+  host: HTMLElement,
+  types: Type[],
+  signal: AbortSignal,
+  listener: (event: HTMLElementEventMap[Type]) => void,
+): void {
+  for (const type of types) {
+    host.getRootNode().addEventListener(type, listener as EventListener, { signal, capture: true });
+  }
 }
 
 /** Sets a field's value as typing would, so that the page's framework hears of it. */

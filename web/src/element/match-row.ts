@@ -1,6 +1,7 @@
 import type { Listing, Match } from "../types";
 import { part } from "./dom";
-import { displayId, displayTitle, type Wording } from "./strings";
+import { displayId, displayTitle } from "./strings";
+import type { Wording } from "./wording";
 
 export function matchRow(match: Match, wording: Wording): HTMLLIElement {
   const facts = part("div", "facts");

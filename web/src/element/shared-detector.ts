@@ -1,24 +1,23 @@
-import { bundleFolder, type Detector, load } from "../detector";
+import { Detector } from "../detector";
+import { bundleFolder } from "../files";
 import type { BackendChoice } from "../types";
 
-// Kept for the life of the page, so that a form that is removed and put back answers at once.
-const detectors = new Map<string, Promise<Detector>>();
+/** How long a detector outlives its last element, so that a form that is put back answers at once. */
+const KEPT_MS = 600_000;
+
+const shared = new Map<string, { detector: Detector; users: number }>();
 
 /** One download and one worker for all the elements with the same attributes. */
-export async function sharedDetector(
-  bundle: string | null,
-  backend: string | null,
-): Promise<Detector> {
-  const folder = bundleFolder(bundle ?? undefined);
-  // `load` refuses any other value.
-  const choice = (backend || "auto") as BackendChoice;
-  const key = `${choice} ${folder}`;
+export function sharedDetector(host: HTMLElement, signal: AbortSignal): Detector {
+  const folder = bundleFolder(host.getAttribute("bundle"));
+  // The detector refuses any other value.
+  const backend = (host.getAttribute("backend") || "auto") as BackendChoice;
+  const key = backend + folder;
+  const entry = shared.get(key) ?? { detector: new Detector(folder, { backend }), users: 0 };
+  shared.set(key, entry);
 
-  let detector = detectors.get(key);
-  if (!detector) {
-    detector = load(folder, { backend: choice });
-    detectors.set(key, detector);
-    detector.catch(() => detectors.delete(key));
-  }
-  return detector;
+  entry.users++;
+  const leave = () => --entry.users === 0 && shared.delete(key) && entry.detector.close();
+  signal.addEventListener("abort", () => setTimeout(leave, KEPT_MS));
+  return entry.detector;
 }

@@ -3,20 +3,24 @@
 /** By the page's plural categories, of which `other` serves for any that is left out. */
 export type Plural = { other: string } & { [Category in Intl.LDMLPluralRule]?: string };
 
-const ENGLISH = {
+export const ENGLISH = {
   idle: "Has it been reported before?",
   idleDetail: "Similar reports appear here as you type. The search runs on your device.",
   busy: "Looking for similar reports…",
   none: "No similar reports",
   noneDetail: "Nothing like this has turned up so far. Carry on.",
+  partial: "Could not check all reports",
+  partialDetail: "Some have not loaded yet. You can send your report as usual.",
   similar: { one: "1 similar report", other: "{count} similar reports" } as Plural | string,
+  similarDetail: "Worth a look, in case it is the same bug.",
   warning: "This may already be reported",
-  held: "Have a look at this first. If yours is different, send it again.",
+  held: "Not sent yet. Have a look at this first. If yours is different, send it again.",
   unavailable: "Similar reports are unavailable",
   unavailableDetail: "You can write and send your report as usual.",
 
   openAdvice: "{id} is still open. If it is your bug, add your details there.",
   fixedAdvice: "{id} was fixed. Update first, and report it anyway if it is back.",
+  fixedInAdvice: "{id} was fixed in {version}: update first, and report it anyway if it is back.",
   closedAdvice: "{id} was closed. See why, and report it anyway if it is back or yours differs.",
   duplicateAdvice: "{id} was marked as a duplicate. See where it leads.",
   unknownAdvice: "Have a look at {id} before you send yours.",
@@ -34,58 +38,6 @@ const ENGLISH = {
 };
 
 export type Strings = typeof ENGLISH;
-
-const DAY_MS = 86_400_000;
-const DAYS_IN = [
-  ["year", 365.25],
-  ["month", 30.44],
-  ["day", 1],
-] as const;
-
-/** The strings of one element, in one language. */
-export class Wording {
-  readonly #strings: Strings;
-  #plurals?: Intl.PluralRules;
-  readonly #ages: Record<string, Intl.RelativeTimeFormat> = {};
-  readonly #language: string;
-
-  /** Without strings of the page's own, dates and plurals stay English too. */
-  constructor(replaced?: Partial<Strings>, language?: string) {
-    this.#strings = { ...ENGLISH, ...replaced };
-    // Servers write pt_BR, which Intl refuses.
-    this.#language =
-      Intl.getCanonicalLocales((replaced && language?.replace("_", "-")) || "en")[0] ?? "en";
-  }
-
-  say(name: keyof Strings, values: { id?: string; count?: number } = {}): string {
-    const forms = this.#strings[name];
-    const category = () => this.#category(values.count ?? 0);
-    const text = typeof forms === "string" ? forms : (forms[category()] ?? forms.other);
-    return text.replace(/\{(id|count)\}/g, (_, key: "id" | "count") => `${values[key]}`);
-  }
-
-  age(created: string): string {
-    const days = (Date.now() - Date.parse(created)) / DAY_MS;
-    const [unit, length] = DAYS_IN.find(([, length]) => days >= length) ?? ["day", Infinity];
-    // "Yesterday" is plain, but "last year" may have been last month.
-    const count = -Math.floor(Math.max(days, 0) / length);
-    this.#ages[unit] ??= new Intl.RelativeTimeFormat(this.#language, {
-      numeric: unit === "day" ? "auto" : "always",
-    });
-    return this.#ages[unit].format(count, unit);
-  }
-
-  /** The browser takes most of a frame to load each kind of language data, so each gets a task of its own. */
-  prepare(): void {
-    setTimeout(() => this.#category(0));
-    setTimeout(() => this.age("2000-01-01"));
-  }
-
-  #category(count: number): Intl.LDMLPluralRule {
-    this.#plurals ??= new Intl.PluralRules(this.#language);
-    return this.#plurals.select(count);
-  }
-}
 
 export function displayId(id: string): string {
   return /^\d+$/.test(id) ? `#${id}` : id;

@@ -1,14 +1,18 @@
 import type { Match, Result } from "../types";
 import { type IconName, icon, part } from "./dom";
 import { matchRow } from "./match-row";
-import { displayId, displayTitle, type Strings, Wording } from "./strings";
+import { displayId, displayTitle, type Strings } from "./strings";
+import { Wording } from "./wording";
 
-type State = "idle" | "busy" | "none" | "similar" | "warning" | "unavailable";
+/** What is shown in place of an answer. */
+type Note = "idle" | "busy" | "unavailable";
+type State = Note | "none" | "partial" | "similar" | "warning";
 
 const STATE_ICONS: Record<State, IconName> = {
   idle: "search",
   busy: "search",
   none: "tick",
+  partial: "dash",
   similar: "copies",
   warning: "alert",
   unavailable: "dash",
@@ -16,6 +20,8 @@ const STATE_ICONS: Record<State, IconName> = {
 
 // A screen reader speaks in a pause of the typing, not at every key.
 const ANNOUNCE_DELAY_MS = 700;
+/** How long the answer to an earlier draft may stay, for a backend that is slow enough to mislead. */
+const STALE_MS = 500;
 
 /** The element's shadow tree. Its size never depends on what it shows. */
 export class View {
@@ -36,7 +42,11 @@ export class View {
   readonly #onFollow: (match: Match) => void;
   #state?: State;
   #listed = "";
-  #incompleteNote: keyof Strings = "incomplete";
+  #content: Note | Result = "idle";
+  /** The reports that an answer lacks have failed to load. */
+  #isStuck = false;
+  #isHeld = false;
+  #pending?: ReturnType<typeof setTimeout>;
   #announcement?: ReturnType<typeof setTimeout>;
   wording = new Wording();
 
@@ -50,60 +60,71 @@ export class View {
     root.append(this.#panel, this.#live);
   }
 
-  showIdle(): void {
-    this.#showNote("idle", "idleDetail");
+  show(content: Note | Result, isStuck = false): void {
+    clearTimeout(this.#pending);
+    this.#pending = undefined;
+    this.#content = content;
+    this.#isStuck = isStuck;
+    this.#render();
   }
 
-  /** An earlier answer stays until the next one comes, or the list would flicker. */
-  showBusy(): void {
-    if (this.#state === "idle") this.#showNote("busy", "idleDetail");
-    this.#panel.classList.add("pending");
+  /** The draft has changed. The answer to the last one stays for a moment, or it would flicker. */
+  showPending(isEmpty: boolean): void {
+    this.noteHold(false);
+    if (this.#content === "unavailable") return;
+    if (isEmpty) this.show("idle");
+    else if (typeof this.#content === "string") this.show("busy");
+    else this.#pending ??= setTimeout(() => this.show("busy"), STALE_MS);
+    if (this.#pending) this.#panel.classList.add("pending");
   }
 
-  showUnavailable(): void {
-    this.#showNote("unavailable", "unavailableDetail");
+  /** Why nothing was sent stays through any answer, until the draft changes or is sent. */
+  noteHold(isHeld: boolean): void {
+    if (isHeld === this.#isHeld) return;
+    this.#isHeld = isHeld;
+    this.#render();
   }
 
-  showResult(result: Result): void {
+  reword(wording: Wording): void {
+    this.wording = wording;
+    this.#render();
+  }
+
+  #render(): void {
     const { wording } = this;
-    const matches = result.matches.slice(0, result.shown);
+    const content = this.#content;
+    const result = typeof content === "string" ? undefined : content;
+    const matches = result?.matches.slice(0, result.shown) ?? [];
     const [best] = matches;
-    if (best) {
-      const state = result.warn ? "warning" : "similar";
-      const heading = wording.say(state, { count: matches.length });
-      const advice = wording.say(`${best.status ?? "unknown"}Advice`, { id: displayId(best.id) });
-      this.#show(state, heading, advice, matches);
-      this.#announce(`${heading}: ${displayTitle(best)}. ${advice}`);
-    } else {
-      this.#showNote("none", "noneDetail");
+    const state = stateOf(content);
+
+    const values = {
+      count: matches.length,
+      id: best && displayId(best.id),
+      version: best?.fixed_in,
+    };
+    // No English flashes by while a translation is on its way.
+    const say = (name: keyof Strings) =>
+      state === "idle" && wording.translation ? "" : wording.say(name, values);
+    const heading = say(state);
+    const advice = say(this.#isHeld ? "held" : detailOf(state, best));
+    this.#show(state, heading, advice, matches);
+    if (this.#isHeld) this.#announce(`${heading}. ${advice}`, 0);
+    else this.#announce(best ? `${heading}: ${displayTitle(best)}. ${advice}` : "");
+
+    if (result?.topic_name) {
+      this.#topic.append(say("topic"), part("bdi", "topic-name", result.topic_name));
     }
-
-    if (result.topic_name) {
-      this.#topic.append(wording.say("topic"), part("bdi", "topic-name", result.topic_name));
+    if (result && !result.complete) {
+      this.#progress.textContent = say(this.#isStuck ? "lostSegment" : "incomplete");
     }
-    if (!result.complete) this.#progress.textContent = wording.say(this.#incompleteNote);
-  }
-
-  noteLostSegment(): void {
-    this.#incompleteNote = "lostSegment";
-    if (this.#progress.textContent) this.#progress.textContent = this.wording.say("lostSegment");
-  }
-
-  noteHold(): void {
-    this.#advice.textContent = this.wording.say("held");
-    this.#announce(`${this.#heading.textContent}. ${this.#advice.textContent}`, 0);
-  }
-
-  #showNote(state: State, detail: keyof Strings): void {
-    this.#show(state, this.wording.say(state), this.wording.say(detail), []);
-    this.#announce("");
   }
 
   #show(state: State, heading: string, advice: string, matches: Match[]): void {
     if (state !== this.#state) this.#icon.replaceChildren(icon(STATE_ICONS[state]));
     this.#state = state;
     this.#panel.setAttribute("part", `panel ${state}`);
-    this.#panel.className = `panel ${state}`;
+    this.#panel.className = `panel ${state}${this.#pending ? " pending" : ""}`;
     this.#heading.textContent = heading;
     this.#advice.textContent = advice;
     this.#topic.replaceChildren();
@@ -136,4 +157,16 @@ export class View {
       this.#live.textContent = text;
     }, delay);
   }
+}
+
+function stateOf(content: Note | Result): State {
+  if (typeof content === "string") return content;
+  if (content.shown > 0) return content.warn ? "warning" : "similar";
+  return content.complete ? "none" : "partial";
+}
+
+/** Only a warning is sure enough to advise about one report. */
+function detailOf(state: State, best?: Match): keyof Strings {
+  if (state !== "warning") return state === "busy" ? "idleDetail" : `${state}Detail`;
+  return `${best?.fixed_in ? "fixedIn" : (best?.status ?? "unknown")}Advice`;
 }

@@ -3,8 +3,10 @@
 import type { Detector } from "../detector";
 import { part } from "../element/dom";
 import { linked } from "../element/match-row";
-import { displayId, Wording } from "../element/strings";
+import { displayId } from "../element/strings";
+import { Wording } from "../element/wording";
 import { messageOf } from "../errors";
+import { importAnew, keepTrying } from "../retry";
 import type { Listing } from "../types";
 
 export const FOLDER = new URL(".", location.href);
@@ -19,7 +21,7 @@ export function find<T extends Element = HTMLElement>(
 }
 
 // A browser runs no module of a page that was opened from disk.
-find("#unserved").remove();
+document.querySelector("#unserved")?.remove();
 
 export function button(label: string, onClick: () => void): HTMLButtonElement {
   return Object.assign(part("button", "", part("bdi", "", label)), {
@@ -28,17 +30,23 @@ export function button(label: string, onClick: () => void): HTMLButtonElement {
   });
 }
 
-/** Runs a page that needs every report. A failure takes the place of its introduction. */
-export async function withAllReports(run: (detector: Detector) => Promise<string>): Promise<void> {
+/** Runs a page that needs every report. Until they have loaded, a failure stands in for its introduction. */
+export function withAllReports(run: (detector: Detector) => Promise<string>): void {
   const state = find("#state");
-  try {
-    const { load }: typeof import("../dejabug") = await import(new URL("dejabug.js", FOLDER).href);
-    const detector = await load(FOLDER, { backend: "cpu" });
-    await detector.complete;
-    state.textContent = await run(detector);
-  } catch (error) {
-    state.textContent = `The reports could not be loaded: ${messageOf(error)}`;
-  }
+  keepTrying(async () => {
+    let detector: Detector | undefined;
+    try {
+      const { load } = await importAnew<typeof import("../dejabug")>(new URL("dejabug.js", FOLDER));
+      // A deploy would move the map's points under the pointer.
+      detector = await load(FOLDER, { backend: "cpu", refresh: false });
+      await detector.complete;
+      state.textContent = await run(detector);
+    } catch (error) {
+      detector?.close();
+      state.textContent = `The reports could not be loaded: ${messageOf(error)}`;
+      throw error;
+    }
+  });
 }
 
 /** A report's state, its id as a link, its age and how often it was reported. */

@@ -3,24 +3,37 @@ import type { Calls } from "../protocol";
 import type { Draft, Explanation, Listing, Overview, Result } from "../types";
 import { adapterKind } from "./adapter";
 import { type Build, type Engine, opinionBuild, webGpuBuild } from "./builds";
-import { type Bundle, openEngine } from "./bundle";
+import type { Bundle } from "./bundle";
 import { SecondOpinion } from "./opinion";
 import { medianCheckTime } from "./timing";
 import { guard, throwIfTrapped } from "./traps";
 import { Turns } from "./turns";
 
-/** Answers on WebGPU while that works, with the CPU always ready behind it. */
+/** WebGPU has `lost` if its build came and was wrong or slow. */
+type Trial = "won" | "lost" | "untried";
+
+/** Answers from one version of a bundle: on WebGPU while that works, with the CPU always ready behind it. */
 export class Backends implements Calls {
+  readonly bundle: Bundle;
   readonly #cpu: Engine;
   #gpu?: Engine;
   #opinion?: SecondOpinion;
+  #trial?: Trial;
   readonly #turns = new Turns();
+  isAccelerated = false;
 
+  /** With the newest segment. */
   static async open(cpuBuild: Build, bundle: Bundle): Promise<Backends> {
-    return new Backends(await openEngine(cpuBuild, bundle, "cpu"));
+    const backends = new Backends(bundle, await bundle.openEngine(cpuBuild, "cpu"));
+    await backends.addNextSegment().catch((error) => {
+      backends.close();
+      throw error;
+    });
+    return backends;
   }
 
-  private constructor(cpu: Engine) {
+  private constructor(bundle: Bundle, cpu: Engine) {
+    this.bundle = bundle;
     this.#cpu = cpu;
   }
 
@@ -67,27 +80,45 @@ export class Backends implements Calls {
     return this.#turns.take(async () => {
       this.#cpu.free();
       this.#gpu?.free();
+      await this.#opinion?.close();
     });
   }
 
-  addSegment(segment: Uint8Array): Promise<void> {
-    return this.#turns.take(async () => {
-      this.#cpu.addSegment(segment);
-      try {
-        this.#gpu?.addSegment(segment);
-      } catch (error) {
-        this.#giveUpGpu(error);
-      }
-    });
+  addNextSegment(): Promise<void> {
+    return this.bundle.addNextSegment((segment) =>
+      this.#turns.take(async () => {
+        this.#cpu.addSegment(segment);
+        try {
+          this.#gpu?.addSegment(segment);
+        } catch (error) {
+          this.#giveUpGpu(error);
+        }
+      }),
+    );
   }
 
-  /**
-   * Never rejects. Checks go on meanwhile, but no segment may be added until it resolves. WebGPU has
-   * `lost` if its build came and was wrong or slow.
-   */
-  async tryWebGpu(bundle: Bundle, choice: "auto" | "webgpu"): Promise<"won" | "lost" | "untried"> {
+  /** Tries WebGPU, and then the second opinion. Never rejects. */
+  async accelerate(choice: "auto" | "webgpu"): Promise<Trial | "opinion"> {
+    this.isAccelerated = true;
+    const trial = await this.tryWebGpu(choice);
+    // A GPU that loses to the CPU on the small network still runs the large one.
+    if (trial === "untried" || !this.bundle.hasOpinion) return trial;
+    this.#opinion = await SecondOpinion.open(this.bundle).catch(
+      (error) => this.#giveUpOpinion(error) ?? undefined,
+    );
+    return this.#opinion ? "opinion" : trial;
+  }
+
+  /** Never rejects. Checks go on meanwhile, but no segment may be added until it resolves. */
+  async tryWebGpu(choice: "auto" | "webgpu"): Promise<Trial> {
+    this.#trial ??= await this.#openWebGpu(choice);
+    return this.#trial;
+  }
+
+  async #openWebGpu(choice: "auto" | "webgpu"): Promise<Trial> {
     let build: Build | undefined;
     try {
+      throwIfTrapped();
       const adapter = await adapterKind();
       if (choice === "auto" && adapter !== "hardware") {
         console.debug("dejabug: staying on the CPU: no hardware adapter");
@@ -95,8 +126,8 @@ export class Backends implements Calls {
       }
       if (adapter === "none") throw new Error("this browser offers no adapter");
 
-      build = await (bundle.opinion.length > 0 ? opinionBuild() : webGpuBuild());
-      const gpu = await openEngine(build, bundle, "webgpu");
+      build = await (this.bundle.hasOpinion ? opinionBuild() : webGpuBuild());
+      const gpu = await this.bundle.openEngine(build, "webgpu");
       if (choice === "auto" && (await this.#isSlowerThanCpu(gpu))) {
         gpu.free();
         console.debug("dejabug: staying on the CPU: WebGPU is slower on this device");
@@ -111,14 +142,6 @@ export class Backends implements Calls {
       this.#giveUpGpu(error);
       return build ? "lost" : "untried";
     }
-  }
-
-  /** Never rejects. True if `refine` now answers. */
-  async tryOpinion(bundle: Bundle): Promise<boolean> {
-    this.#opinion = await SecondOpinion.open(bundle).catch(
-      (error) => this.#giveUpOpinion(error) ?? undefined,
-    );
-    return this.#opinion !== undefined;
   }
 
   #giveUpOpinion(reason: unknown): null {

@@ -2,8 +2,8 @@
 
 import initCpu, { Engine, readManifest } from "../../wasm/cpu/dejabug_wasm.js";
 import type { Reranker } from "../../wasm/opinion/dejabug_wasm.js";
-import { download } from "../download";
 import { messageOf } from "../errors";
+import { HashedFiles } from "./download";
 
 export type { Engine };
 
@@ -17,35 +17,43 @@ interface OpinionBuild extends Build {
   Reranker: typeof Reranker;
 }
 
-export function cpuBuild(): Promise<Build> {
-  return start({ default: initCpu, readManifest, Engine }, CPU_WASM_FILE);
-}
+export const OWN_FOLDER = new URL(".", import.meta.url).href;
 
-export function webGpuBuild(): Promise<Build> {
-  return start(import(new URL(WEBGPU_FILES.glue, import.meta.url).href), WEBGPU_FILES.wasm);
-}
+const glueOf = ({ glue }: typeof WEBGPU_FILES) => import(new URL(glue, OWN_FOLDER).href);
 
-let withOpinion: Promise<OpinionBuild> | undefined;
+export const cpuBuild = once<Build>(
+  async () => ({ default: initCpu, readManifest, Engine }),
+  CPU_WASM_FILE,
+);
+
+export const webGpuBuild = once<Build>(() => glueOf(WEBGPU_FILES), WEBGPU_FILES.wasm);
 
 /** What a bundle with a second opinion has in place of the WebGPU build. */
-export function opinionBuild(): Promise<OpinionBuild> {
-  withOpinion ??= start(
-    import(new URL(OPINION_FILES.glue, import.meta.url).href),
-    OPINION_FILES.wasm,
-  );
-  return withOpinion;
+export const opinionBuild = once<OpinionBuild>(() => glueOf(OPINION_FILES), OPINION_FILES.wasm);
+
+/** Starts a build when it is first asked for, and again only if that failed. */
+function once<B extends Build>(glue: () => Promise<B>, wasmFile: string): () => Promise<B> {
+  let started: Promise<B> | undefined;
+  return () => {
+    started ??= start(glue(), wasmFile).catch((error) => {
+      started = undefined;
+      throw error;
+    });
+    return started;
+  };
 }
 
-async function start<B extends Build>(glue: B | Promise<B>, wasmFile: string): Promise<B> {
-  const url = new URL(wasmFile, import.meta.url);
+async function start<B extends Build>(glue: Promise<B>, wasmFile: string): Promise<B> {
+  const files = new HashedFiles(OWN_FOLDER);
+  files.prefetch([wasmFile]);
+  const build = await glue;
   // Bytes, because streaming compilation refuses the content type that many hosts give to wasm.
-  const [build, bytes] = await Promise.all([glue, download(url)]);
-  try {
-    await build.default({ module_or_path: bytes });
-  } catch (error) {
-    throw new Error(
-      `${url} could not start (${messageOf(error)}); it must be whole, and a CSP must allow 'wasm-unsafe-eval'`,
-    );
-  }
+  await files.use([wasmFile], (bytes) =>
+    build.default({ module_or_path: bytes }).catch((error) => {
+      throw new Error(
+        `${OWN_FOLDER}${wasmFile} could not start (${messageOf(error)}); it must be whole, and a CSP must allow 'wasm-unsafe-eval'`,
+      );
+    }),
+  );
   return build;
 }

@@ -1,57 +1,64 @@
-import { download } from "../download";
-import type { Backend } from "../types";
+import type { Backend, Manifest } from "../types";
 import type { Build, Engine } from "./builds";
+import type { HashedFiles } from "./download";
 import { guard } from "./traps";
 
-/** The files of a bundle that have arrived. */
-export interface Bundle {
-  manifest: Uint8Array;
-  model: Uint8Array;
-  words: Uint8Array;
-  ledger: Uint8Array;
-  /** Newest first. */
-  segments: Uint8Array[];
-  /** Where the parts of its second opinion are. */
-  opinion: URL[];
+export function isSame(one: Uint8Array, other: Uint8Array): boolean {
+  return one.length === other.length && one.every((byte, at) => byte === other[at]);
 }
 
-/** Downloads only what the first answer needs. */
-export async function downloadBundle(
-  folder: string,
-  manifest: Uint8Array,
-  build: Build,
-): Promise<{ bundle: Bundle; olderSegments: URL[] }> {
-  const files = build.readManifest(manifest);
-  const segmentUrls = files.segments.map((name) => new URL(name, folder));
-  const [model, words, ledger, ...segments] = await Promise.all([
-    download(new URL(files.model, folder)),
-    download(new URL(files.words, folder)),
-    download(new URL(files.ledger, folder)),
-    ...segmentUrls.slice(0, 1).map((url) => download(url)),
-  ]);
-  const opinion = (files.opinion ?? []).map((name) => new URL(name, folder));
-  return {
-    bundle: { manifest, model, words, ledger, segments, opinion },
-    olderSegments: segmentUrls.slice(1),
-  };
-}
+/** One version of a bundle, as one manifest describes it. */
+export class Bundle {
+  readonly manifest: Uint8Array;
+  readonly names: Manifest;
+  readonly files: HashedFiles;
+  /** Those that its engines have, newest first. */
+  readonly #segments: Uint8Array[] = [];
 
-export async function openEngine(build: Build, bundle: Bundle, backend: Backend): Promise<Engine> {
-  const { manifest, model, words, ledger, segments } = bundle;
-  const engine = await guard(build.Engine.open(manifest, model, words, ledger, backend));
-  for (const segment of segments) engine.addSegment(segment);
-  return engine;
-}
+  constructor(manifest: Uint8Array, build: Build, files: HashedFiles) {
+    this.manifest = manifest;
+    this.names = build.readManifest(manifest);
+    this.files = files;
+    const { model, words, ledger, segments } = this.names;
+    files.keepOnly([model, words, ledger, ...segments]);
+    // Only what the first answer needs.
+    files.prefetch([model, words, ledger, ...segments.slice(0, 1)]);
+  }
 
-/** Downloads in order, with the next one under way while each is used. */
-export async function* inOrder(urls: URL[]): AsyncGenerator<Uint8Array> {
-  let next: Promise<Uint8Array> | undefined;
-  for (const [at, url] of urls.entries()) {
-    const bytes = await (next ?? download(url));
-    const following = urls[at + 1];
-    next = following && download(following);
-    // Its failure is met when it is its turn.
-    next?.catch(() => {});
-    yield bytes;
+  get isWhole(): boolean {
+    return this.#segments.length === this.names.segments.length;
+  }
+
+  get hasOpinion(): boolean {
+    return Boolean(this.names.opinion?.length);
+  }
+
+  is(manifest: Uint8Array): boolean {
+    return isSame(this.manifest, manifest);
+  }
+
+  /** An engine with the segments so far. */
+  async openEngine(build: Build, backend: Backend): Promise<Engine> {
+    const open = (...files: [Uint8Array, Uint8Array, Uint8Array]) =>
+      guard(build.Engine.open(this.manifest, ...files, backend));
+    const { model, words, ledger } = this.names;
+    // The CPU's engine is the first, so a GPU that fails is no reason to doubt the files.
+    const engine = await (backend === "cpu"
+      ? this.files.use([model, words, ledger], open)
+      : open(...(await this.files.use([model, words, ledger], (...files) => files))));
+    for (const segment of this.#segments) engine.addSegment(segment);
+    return engine;
+  }
+
+  /** An engine takes its segments in order, so those that arrive past a missing one wait for it. */
+  async addNextSegment(add: (segment: Uint8Array) => Promise<void>): Promise<void> {
+    const [next, ...older] = this.names.segments.slice(this.#segments.length);
+    if (!next) return;
+    // After the first answer, one more is under way while each is used.
+    if (this.#segments.length > 0) this.files.prefetch([next, ...older.slice(0, 1)]);
+    await this.files.use([next], async (segment) => {
+      await add(segment);
+      this.#segments.push(segment);
+    });
   }
 }

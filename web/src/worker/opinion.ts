@@ -1,8 +1,8 @@
 import type { Reranker } from "../../wasm/opinion/dejabug_wasm.js";
-import { download } from "../download";
 import type { Draft, Result } from "../types";
 import { type Engine, opinionBuild } from "./builds";
-import { type Bundle, openEngine } from "./bundle";
+import type { Bundle } from "./bundle";
+import { HashedFiles } from "./download";
 import { guard } from "./traps";
 import { Turns } from "./turns";
 
@@ -13,12 +13,13 @@ export class SecondOpinion {
   readonly #engine: Engine;
 
   static async open(bundle: Bundle): Promise<SecondOpinion> {
-    const [build, ...parts] = await Promise.all([
-      opinionBuild(),
-      ...bundle.opinion.map((url) => download(url)),
-    ]);
-    const reranker = await guard(build.Reranker.open(bundle.manifest, parts));
-    return new SecondOpinion(reranker, await openEngine(build, bundle, "cpu"));
+    const build = await opinionBuild();
+    // Not among the bundle's own files, which stay in memory.
+    const reranker = await new HashedFiles(bundle.files.folder).use(
+      bundle.names.opinion ?? [],
+      (...parts) => guard(build.Reranker.open(bundle.manifest, parts)),
+    );
+    return new SecondOpinion(reranker, await bundle.openEngine(build, "cpu"));
   }
 
   private constructor(reranker: Reranker, engine: Engine) {
@@ -29,5 +30,12 @@ export class SecondOpinion {
   async check(draft: Draft): Promise<Result> {
     const result = await this.#turns.take(() => guard(this.#reranker.check(this.#engine, draft)));
     return { ...result, backend: "webgpu" };
+  }
+
+  close(): Promise<void> {
+    return this.#turns.take(async () => {
+      this.#reranker.free();
+      this.#engine.free();
+    });
   }
 }

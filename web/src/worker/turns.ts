@@ -7,4 +7,9 @@ export class Turns {
     this.#last = outcome.catch(() => {});
     return outcome;
   }
+
+  /** Resolves once the jobs so far have ended. */
+  idle(): Promise<unknown> {
+    return this.#last;
+  }
 }
