@@ -118,8 +118,15 @@ impl Path {
         accepts: &mut dyn FnMut(&'n Node<'a>) -> bool,
     ) -> bool {
         let Some((name, test)) = self.0.get(step) else { return accepts(from) };
-        let mut children = from.all(*name).filter(|child| test.as_ref().is_none_or(|it| it.holds_for(child)));
-        children.any(|child| self.any(step + 1, child, accepts))
+        for (own, child) in &from.children {
+            if own == name
+                && test.as_ref().is_none_or(|it| it.holds_for(child))
+                && self.any(step + 1, child, accepts)
+            {
+                return true;
+            }
+        }
+        false
     }
 }
 

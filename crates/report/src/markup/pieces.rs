@@ -19,10 +19,10 @@ pub const DROP: Rule = Rule::Put("");
 /// `piece` is given the text before a place and from there on, and tells what begins there.
 pub fn replace(marked: &str, piece: for<'a> fn(&str, &'a str) -> Piece<'a>) -> String {
     let (mut text, mut rest, mut in_code) = (String::with_capacity(marked.len()), marked, false);
-    while let Some(next) = rest.chars().next() {
+    while !rest.is_empty() {
         let found = piece(&marked[..marked.len() - rest.len()], rest);
         let (length, rule) = (found.filter(|(_, rule)| !in_code || matches!(rule, Rule::Fence)))
-            .unwrap_or((next.len_utf8(), Rule::Put(&rest[..next.len_utf8()])));
+            .unwrap_or_else(|| plain(rest));
         match rule {
             Rule::Fence => in_code = !in_code,
             Rule::Put(replacement) => text.push_str(replacement),
@@ -31,6 +31,13 @@ pub fn replace(marked: &str, piece: for<'a> fn(&str, &'a str) -> Piece<'a>) -> S
         rest = &rest[length..];
     }
     text
+}
+
+/// The text up to where the next piece could begin: at a punctuation mark, or at a line's first word.
+fn plain(rest: &str) -> (usize, Rule<'_>) {
+    let unmarked = rest.bytes().skip(1).take_while(|&byte| byte != b'\n' && !byte.is_ascii_punctuation());
+    let length = if rest.starts_with(['\n', ' ']) { 1 } else { 1 + unmarked.count() };
+    (length, Rule::Put(&rest[..length]))
 }
 
 /// If the text begins with `open`, and has `close` later on that line: the length of all that, and what

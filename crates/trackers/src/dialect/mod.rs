@@ -93,11 +93,14 @@ impl Dialects {
     pub fn of(&self, record: &Node) -> &Dialect {
         let has =
             |sign: &Vec<(Path, bool)>| sign.iter().all(|(path, is_wanted)| path.is_in(record) == *is_wanted);
-        // A report has all that a row of links has, and a title.
-        let is_untitled =
-            |it: &Dialect| !it.could_hold(Field::Title, record) && it.could_hold(Field::Id, record);
-        let fits =
-            |it: &&Dialect| it.signs.iter().any(has) && (it.table.holds != Holds::Link || is_untitled(it));
+        // A report has all that a row of links has, and more.
+        let is_bare = |it: &Dialect| {
+            it.could_hold(Field::Id, record)
+                && ![Field::Title, Field::Body, Field::Status]
+                    .into_iter()
+                    .any(|field| it.could_hold(field, record))
+        };
+        let fits = |it: &&Dialect| it.signs.iter().any(has) && (it.table.holds != Holds::Link || is_bare(it));
         self.all.iter().find(fits).expect("the last table has an empty sign")
     }
 }

@@ -84,7 +84,7 @@ pub fn statements(comment: &str) -> Vec<Statement<'_>> {
 pub fn relation(text: &str) -> Option<Statement<'_>> {
     let (phrase, other) = text.split_at(text.rfind('#')?);
     let is_plain = other[1..].parse::<u64>().is_ok() && phrase.trim_start().starts_with(char::is_alphabetic);
-    language::meanings(Some(phrase).filter(|_| is_plain)?).find_map(|meaning| match meaning {
+    language::meanings(is_plain.then_some(phrase)?).find_map(|meaning| match meaning {
         "duplicate of" => Some(Statement::DuplicateOf(other)),
         "duplicated by" => Some(Statement::DuplicatedBy(other)),
         _ => None,

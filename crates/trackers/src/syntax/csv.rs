@@ -16,7 +16,11 @@ const END: &str = "\n\u{4}";
 pub fn read(source: &Source, dialects: &Dialects, visit: Visit) -> Result<About, Error> {
     let header = Header::find(source, dialects)?;
     let names: Vec<_> = header.cells.iter().map(Name::of).collect();
-    let about = About { date_order: header.date_order(dialects), ..About::default() };
+    let about = About {
+        date_order: header.date_order(dialects),
+        is_half_understood: header.is_half_understood(dialects),
+        ..About::default()
+    };
     let mut rows = rows(&source.text, header.separator);
     let (mut row, mut short_row) = (StringRecord::new(), None);
     for number in 1.. {

@@ -76,6 +76,16 @@ impl Header {
         self.foreign_title(dialects).is_some_and(language::puts_day_first).then_some(DateOrder::DayFirst)
     }
 
+    /// Whether only its translation gave it a title, and left some column unread. That one may say what is private.
+    pub fn is_half_understood(&self, dialects: &Dialects) -> bool {
+        let is_unread = |(column, cell): (usize, &str)| {
+            !cell.trim().is_empty() && self.names.iter().all(|it| it.1 != column)
+        };
+        self.foreign_title(dialects).is_some()
+            && !self.cells.iter().any(|cell| dialects.title_names.contains(&Name::of(cell)))
+            && self.cells.iter().enumerate().any(is_unread)
+    }
+
     /// Jira's word for an issue changes between versions, and its key's header with it. The key shows by
     /// its form, and by the key the table is known to be Jira's, which has private reports.
     fn find_key(&mut self, source: &Source) {

@@ -34,6 +34,8 @@ pub struct About {
     pub paging: Paging,
     /// The order of day and month in its language.
     pub date_order: Option<DateOrder>,
+    /// Whether it is in another language, and has columns that were not understood.
+    pub is_half_understood: bool,
 }
 
 /// A file's text.

@@ -130,6 +130,21 @@ fn a_link_that_leads_inward_is_the_other_reports() {
 }
 
 #[test]
+fn a_column_that_is_not_understood_may_say_what_is_private() {
+    let is_clear = |table: &str, mappings: &[&str]| {
+        let options = Options {
+            mappings: mappings.iter().map(|it| it.parse().unwrap()).collect(),
+            ..Options::default()
+        };
+        parse("in", table.as_bytes(), &options).unwrap().reports[0].knows(Part::Private)
+    };
+    let table = "ID,Titel,Geheim\n1,a,nein\n";
+    assert!(!is_clear(table, &[]));
+    assert!(is_clear(table, &["private=Geheim"]) && is_clear(table, &["title=Titel"]));
+    assert!(is_clear("ID,Titel,Beschreibung\n1,a,b\n", &[]));
+}
+
+#[test]
 fn an_unknown_language_is_told_its_columns_and_how_to_name_them() {
     let error = error("Viat\n\nTunnus;Otsikko;Yksityinen\n1;Kaatuu, aina, heti, taas;Ei\n");
     assert!(error.contains(r#""Tunnus,Otsikko,Yksityinen""#), "{error}");
