@@ -129,7 +129,9 @@ fn it_trains_then_updates_and_trains_again_when_that_is_due_by_the_same_options(
     assert!(it.sync(&[]).contains("31 reports, 0 duplicate groups, 2 topics"));
     assert_eq!(held(&it.bundle())["2"].url.as_deref(), Some("https://example.org/2"));
     assert!(it.sync(&["--topics", "2"]).contains("is up to date"));
-    assert!(it.sync(&["--topics", "3"]).contains("3 topics"));
+
+    it.sync(&["--url", "https://example.org/bugs/{id}"]);
+    assert!(held(&it.bundle()).values().all(|it| it.url.as_ref().unwrap().contains("/bugs/")));
 }
 
 #[test]
@@ -159,11 +161,19 @@ fn a_failure_leaves_the_bundle_whole_and_the_next_run_makes_up_for_it() {
 #[test]
 fn losing_the_work_folder_costs_one_pull_and_keeps_nothing_that_is_gone() {
     let it = Setup::synced(&[]);
+    let file = it.scratch.path("bundle.work/reports.jsonl");
+    fs::write(
+        &file,
+        fs::read_to_string(&file).unwrap().replace(r#"{"id":"5","#, r#"{"id":"5","private":true,"#),
+    )
+    .unwrap();
+    assert!(it.sync(&[]).contains("1 removed"));
+
     let model = manifest(&it.bundle()).model;
     fs::remove_dir_all(it.scratch.path("bundle.work")).unwrap();
     it.change(|repository| _ = repository.reports.remove(0));
     assert!(it.sync(&["--tracker", "github", "--teacher", "none"]).contains("fetched 23"));
-    assert_eq!((held(&it.bundle()).len(), manifest(&it.bundle()).model), (23, model));
+    assert_eq!((held(&it.bundle()).len(), manifest(&it.bundle()).model), (22, model));
 
     let inside = it.bundle().join("work");
     fail(&mut it.command(&["--work", inside.to_str().unwrap()]), &["would be published"]);

@@ -1,6 +1,6 @@
 //! What is known of a tracker so far.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use dejabug_report::{Report, id_hash};
@@ -26,6 +26,9 @@ pub struct Mirror {
     /// What someone wrote into the file as a report's `private`, by its hashed id. It outlasts every pull.
     marks: BTreeMap<u64, bool>,
     is_private: bool,
+    /// The ids of the reports that are new or differ since the last pull...
+    changed: HashSet<String>,
+    /// ...and whether anything else does.
     has_changed: bool,
 }
 
@@ -94,8 +97,10 @@ impl Mirror {
             }
             (report.private, report.private_repository, report.privacy_fields) =
                 (self.marks.get(&id_hash(&id)).copied(), self.is_private, None);
-            self.has_changed |= self.revisions.insert(id.clone(), revision) != Some(revision)
-                || serde_json::json!(older) != serde_json::json!(report);
+            self.has_changed |= self.revisions.insert(id.clone(), revision) != Some(revision);
+            if serde_json::json!(older) != serde_json::json!(report) {
+                self.changed.insert(id.clone());
+            }
             self.withheld.remove(&id_hash(&id));
             self.reports.insert(id, report);
         }
@@ -143,8 +148,12 @@ impl Mirror {
         Outcome {
             reports: oldest_first(reports),
             notes: Notes { pulled: Some(pulled), withheld: self.withheld, is_partial: false },
-            is_news: self.has_changed || self.since.is_none() || self.new_report != new_report,
+            is_news: self.has_changed
+                || !self.changed.is_empty()
+                || self.since.is_none()
+                || self.new_report != new_report,
             new_report,
+            changed: self.changed,
             revisions: self.revisions,
             fetched: 0,
             removed: 0,

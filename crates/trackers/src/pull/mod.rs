@@ -21,15 +21,15 @@ mod paging;
 mod reply;
 mod services;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use dejabug_report::Report;
+use dejabug_report::{Report, id_hash};
 
-use crate::report_file::{self, Notes};
-use crate::{Options, output};
+use crate::report_file::{self, Notes, Pulled};
+use crate::{Export, Options, Pull, output};
 pub use address::{Address, Kind};
 use client::Client;
 pub use error::Error;
@@ -65,7 +65,9 @@ pub struct Outcome {
     /// How many reports of the earlier pull are now private or gone.
     pub removed: usize,
     /// Whether it differs from the earlier pull in more than its time.
-    is_news: bool,
+    pub is_news: bool,
+    /// The ids of the reports that do.
+    changed: HashSet<String>,
     revisions: HashMap<String, u64>,
 }
 
@@ -74,6 +76,19 @@ impl Outcome {
     pub fn write(&self, out: impl Write) -> io::Result<()> {
         let Self { reports, notes, new_report, revisions, .. } = self;
         report_file::write_pulled(out, reports, notes.clone(), new_report.as_deref(), revisions)
+    }
+
+    /// What reading its file would give, less the reports that are as the earlier pull had them.
+    pub fn changes(&self, options: &Options) -> Result<Export> {
+        let changed = Vec::from_iter(self.reports.iter().filter(|it| self.changed.contains(&it.id)).cloned());
+        let mut bytes = Vec::new();
+        report_file::write(&mut bytes, &changed, Notes { pulled: None, ..self.notes.clone() })
+            .expect("a report is only strings and numbers");
+        let export =
+            if bytes.is_empty() { Export::default() } else { crate::parse("the pull", &bytes, options)? };
+        let ids = self.reports.iter().map(|it| id_hash(&it.id)).collect();
+        let pull = self.notes.pulled.clone().map(|Pulled { from, at, .. }| Pull { from, at, ids });
+        Ok(Export { pulls: Vec::from_iter(pull), ..export })
     }
 }
 

@@ -1,5 +1,5 @@
-//! Pulls, and then updates or trains. Each run merges the whole pulled file, so it makes up for any run
-//! that failed.
+//! Pulls, and then updates or trains. A run that finds the pulled file and the bundle as the last one left them
+//! merges only what has changed. Any other merges the whole file, and so makes up for one that failed.
 
 mod refresh;
 mod work;
@@ -29,6 +29,7 @@ pub fn sync(Sync { project, out, work, tagging, publishing, training, reading }:
     let mut given = publishing.given(reading.options());
     let kept = dejabug_store::manifest(&out).map(|it| it.settings.exports).unwrap_or_default();
     given.options = given.over(&kept)?.options;
+    let found = work.state(&out);
     let pulled = pull_into(&file, &address, given.options.private_repository)?;
 
     let remembered = work.memory();
@@ -38,7 +39,7 @@ pub fn sync(Sync { project, out, work, tagging, publishing, training, reading }:
         topics: tagging.topics.or(last.topics),
         training: training.or(last.training.clone()),
         found_form: pulled.new_report.clone(),
-        pulled: work.pulled(),
+        state: None,
     };
 
     // Locked only now, so that a long pull does not hold up an update that withholds a report.
@@ -57,7 +58,8 @@ pub fn sync(Sync { project, out, work, tagging, publishing, training, reading }:
             file: &file,
             pulled: &pulled,
             last_form: last.found_form.clone(),
-            has_news: memory.pulled != last.pulled,
+            // An update may have come in during the pull.
+            is_in_step: found == last.state && found.is_some_and(|it| it.is_of(&out)),
             has_new_options: remembered.as_ref().is_some_and(|it| !it.trains_as(&memory))
                 || (!labels.is_empty() && labels != earlier.settings.component_labels),
         }
@@ -74,6 +76,7 @@ pub fn sync(Sync { project, out, work, tagging, publishing, training, reading }:
         let settings = Settings { component_labels: labels, ..settings };
         train_into((&folder, &out), &[file], &given, settings, &options)?;
     }
+    let memory = Memory { state: work.state(&out), ..memory };
     if remembered.as_ref() == Some(&memory) { Ok(()) } else { work.remember(&memory) }
 }
 

@@ -1,5 +1,6 @@
 //! Merges a pull into the bundle that is there, which also shows whether training is due.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
@@ -24,9 +25,9 @@ pub struct Refresh<'a> {
     pub pulled: &'a Outcome,
     /// The form that the last pull found. A bundle that has another was given that, and keeps it.
     pub last_form: Option<String>,
-    /// Whether the file has changed since the bundle last took it in.
-    pub has_news: bool,
-    /// Whether an option of training has.
+    /// Whether the bundle has all that the file said before this pull.
+    pub is_in_step: bool,
+    /// Whether an option of training has changed.
     pub has_new_options: bool,
 }
 
@@ -42,7 +43,8 @@ impl Refresh<'_> {
             writer => writer?,
         };
         writer.settings = settings;
-        let changes = writer.merge(&export, false)?;
+        // The pull has listed every report, so none that is left unmentioned is in doubt.
+        let changes = Changes { unmentioned: 0, ..writer.merge(&export, false)? };
         let is_due = self.has_new_options || writer.detector().ledger().is_model_stale();
 
         // What has turned private goes at once, since training takes a while and may fail.
@@ -52,9 +54,16 @@ impl Refresh<'_> {
         Ok(is_due.then_some(writer.settings))
     }
 
-    /// Without news the file has the time of an earlier pull.
     fn read(&self, options: &Options) -> Result<Export> {
+        let before = Given::default().over(&self.earlier.settings.exports)?.options;
+        let gist =
+            |it: &Options| (BTreeSet::from_iter(it.mappings.iter().map(ToString::to_string)), it.url.clone());
+        let has_same_budget = self.settings(&Export::default()).budget == self.earlier.settings.budget;
+        if self.is_in_step && gist(options) == gist(&before) && has_same_budget {
+            return Ok(self.pulled.changes(&before)?);
+        }
         let mut export = dejabug_trackers::read(&[self.file], options)?;
+        // Without news the file has the time of an earlier pull.
         for (read, pulled) in export.pulls.iter_mut().zip(&self.pulled.notes.pulled) {
             read.at = pulled.at;
         }
@@ -76,7 +85,8 @@ impl Refresh<'_> {
         let (folder, out) = self.folder;
         let (bundle, earlier_site) = (writer.seal(), folder.site());
         let site = site::files(&bundle, &earlier_site);
-        let is_same = !self.has_news
+        let is_same = self.is_in_step
+            && !self.pulled.is_news
             && changes.added + changes.edited + changes.triaged + changes.removed == 0
             && bundle.settings == self.earlier.settings
             && site.iter().all(|file| earlier_site.contains(&file.name));

@@ -5,10 +5,9 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use dejabug_report::id_hash;
 use dejabug_trackers::output;
 use dejabug_trackers::pull::Kind;
-use dejabug_trackers::report_file::Heading;
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::Training;
@@ -23,8 +22,25 @@ pub struct Memory {
     pub training: Training,
     /// The form that its pull found.
     pub found_form: Option<String>,
-    /// The time of the report file that the bundle then had.
-    pub pulled: Option<Timestamp>,
+    /// How it left the report file and the bundle.
+    pub state: Option<State>,
+}
+
+/// While this stays, the bundle has all that the report file says.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    /// The file's hash.
+    reports: u64,
+    /// The name of the bundle's file that changes with every merge.
+    registry: String,
+    /// Another version may read the same reports otherwise.
+    version: String,
+}
+
+impl State {
+    pub fn is_of(&self, bundle: &Path) -> bool {
+        dejabug_store::manifest(bundle).is_ok_and(|it| it.registry == self.registry)
+    }
 }
 
 impl Memory {
@@ -82,9 +98,13 @@ impl Work {
         self.0.join("reports.jsonl")
     }
 
-    /// The time of the report file, which a pull without news leaves as it is.
-    pub fn pulled(&self) -> Option<Timestamp> {
-        Some(Heading::read(File::open(self.reports()).ok()?)?.pulled.at)
+    /// None until there are both a report file and a bundle.
+    pub fn state(&self, bundle: &Path) -> Option<State> {
+        Some(State {
+            registry: dejabug_store::manifest(bundle).ok()?.registry,
+            reports: id_hash(&fs::read_to_string(self.reports()).ok()?),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+        })
     }
 
     pub fn memory(&self) -> Option<Memory> {
