@@ -98,7 +98,11 @@ export async function startGitea(t, components) {
     options: ["--tracker", "gitea"],
     token: ["GITEA_TOKEN", owner.token],
     bundle: join(folder, "custom/public/assets/dejabug/acme/app"),
-    fields: { title: "#issue_title", body: "#new-issue textarea:visible" },
+    fields: {
+      title: "#issue_title",
+      body: "#new-issue textarea:visible",
+      send: "#new-issue .button.primary:visible",
+    },
     async signIn(page) {
       await page.fill("#user_name", "stranger");
       await page.fill("#password", PASSWORD);

@@ -12,11 +12,11 @@ const SETUP = `
   Redmine::DefaultData::Loader.load('en')
   Setting.rest_api_enabled = '1'
   Role.anonymous.add_permission!(:add_issues)
-  Role.anonymous.set_permission_trackers(:view_issues, [1]).save!
+  Role.anonymous.set_permission_trackers(:view_issues, [1, 2]).save!
   admin = User.find_by(admin: true)
   admin.update!(must_change_passwd: false)
   print admin.api_key`;
-const [BUG, HIDDEN_TRACKER] = [1, 3];
+const [BUG, FEATURE, HIDDEN_TRACKER] = [1, 2, 3];
 const CLOSED = 5;
 
 async function install(root) {
@@ -71,11 +71,11 @@ export async function startRedmine(t, components) {
     form: /\/projects\/app\/issues\/new\?/,
     token: ["REDMINE_API_KEY", key],
     bundle: join(root, "public/dejabug/app"),
-    fields: { title: "#issue_subject", body: "#issue_description" },
+    fields: { title: "#issue_subject", body: "#issue_description", send: "[name=commit]" },
     component: (page) => page.locator("#issue_category_id option:checked").textContent(),
     async redraw(page) {
       const subject = await page.$("#issue_subject");
-      await page.selectOption("#issue_tracker_id", { index: 1 });
+      await page.selectOption("#issue_tracker_id", `${FEATURE}`);
       await page.waitForFunction((subject) => !subject.isConnected, subject);
     },
 

@@ -57,7 +57,7 @@ export async function startTrac(t, components) {
     form: /\/newticket\?.*&component=\{component\}/,
     options: ["--tracker", "trac"],
     bundle: join(root, "htdocs/dejabug"),
-    fields: { title: "#field-summary", body: "#field-description" },
+    fields: { title: "#field-summary", body: "#field-description", send: "[name=submit]" },
     component: (page) => page.inputValue("#field-component"),
 
     file: ({ title, body, component }) =>

@@ -95,6 +95,16 @@ for (const [name, start] of Object.entries({
       await warning.waitFor();
       assert.equal(await page.locator("deja-bug").count(), 1);
       assert.equal(await tracker.component(page), original.component);
+
+      await page.click(fields.send);
+      await page.waitForURL(/\/\d+(#.*)?$/);
+      await sync();
+      const sent = Object.values(await pulled()).at(-1);
+      assert.deepEqual(
+        [sent.title, sent.component ?? sent.labels[0]],
+        [DRAFT.title, original.component],
+      );
+      filed.push(sent);
     });
 
     await t.test("with nothing new it writes nothing", async () => {

@@ -15,7 +15,9 @@ function suggest() {
   const item = sidebar.querySelector(`.menu > [data-value="${suggestion.value}"]`);
   suggested?.classList.remove("checked");
   const scope = CSS.escape(item?.getAttribute("data-scope") ?? "");
-  const isTaken = item?.matches(".checked") || (scope && sidebar.querySelector(`.checked[data-scope="${scope}"]`));
+  const isTaken =
+    item?.matches(".checked") ||
+    (scope && sidebar.querySelector(`.checked[data-scope="${scope}"]`));
   suggested = isTaken ? undefined : (item ?? undefined);
   suggested?.classList.add("checked");
 
