@@ -1,3 +1,4 @@
+use std::net::TcpListener;
 use std::path::Path;
 
 use dejabug_core::bundle::Manifest;
@@ -93,4 +94,16 @@ fn on_a_tiny_tracker_a_strange_word_does_not_hide_the_report_that_has_the_others
             "{title}"
         );
     }
+}
+
+#[test]
+fn a_teacher_in_the_cache_is_used_without_asking_the_hub() {
+    let scratch = Scratch::new();
+    let mut train = dejabug("train", &scratch.reports(20, ""));
+    succeed(train.arg("--out").arg(scratch.path("bundle")));
+
+    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
+    hub.set_nonblocking(true).unwrap();
+    succeed(train.env("HF_ENDPOINT", format!("http://{}", hub.local_addr().unwrap())));
+    assert!(hub.accept().is_err());
 }

@@ -11,7 +11,15 @@ use crate::{Error, Progress, Result};
 /// How long the hub may stay silent. Its client has no timeout of its own.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// A model that the user named: a folder, or else a name on the Hugging Face hub.
+/// The commits of the models that dejabug itself names, so that a change on the hub changes no bundle.
+const PINNED: [(&str, &str); 2] = [
+    (MINI_LM, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
+    (MULTILINGUAL_MINI_LM, "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"),
+];
+pub const MINI_LM: &str = "sentence-transformers/all-MiniLM-L6-v2";
+pub const MULTILINGUAL_MINI_LM: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// A model that the user named: a folder, or else a name on the Hugging Face hub, with or without `@REVISION`.
 pub struct Source<'a> {
     pub name: &'a str,
     /// The option that named it.
@@ -20,8 +28,8 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The path of one of its files. Downloads are kept in the hub's usual cache, which is used when the
-    /// hub cannot be reached.
+    /// The path of one of its files. Downloads are kept in the hub's usual cache, and the hub is not asked
+    /// for a file that is there.
     pub fn locate(&self, file: &'static str) -> Result<PathBuf> {
         let (Self { name, option, progress }, folder) = (self, Path::new(self.name));
         if folder.is_dir() {
@@ -47,9 +55,16 @@ fn download(model: &str, file: &'static str, progress: &dyn Progress) -> Result<
     let (sender, steps) = mpsc::channel();
     let model = model.to_owned();
     std::thread::spawn(move || {
-        let (owner, name) = hf_hub::split_id(&model);
+        let pinned = PINNED.into_iter().find(|it| it.0 == model);
+        let (id, revision) = model.split_once('@').or(pinned).unwrap_or((&model, "main"));
+        let (owner, name) = hf_hub::split_id(id);
         let send = |hub: HFClientSync| {
-            hub.model(owner, name).download_file().filename(file).progress(Relay(sender.clone())).send()
+            let repository = hub.model(owner, name);
+            let request = || repository.download_file().filename(file).revision(revision);
+            match request().local_files_only(true).send() {
+                Err(HFError::LocalEntryNotFound { .. }) => request().progress(Relay(sender.clone())).send(),
+                cached => cached,
+            }
         };
         sender.send(Transfer::Ended(HFClientSync::new().and_then(send))).ok();
     });

@@ -14,6 +14,7 @@ use dejabug_core::transformer::{Transformer, TransformerConfig};
 
 use crate::{Error, Progress, Result, vocabulary};
 use hub::Source;
+pub use hub::{MINI_LM, MULTILINGUAL_MINI_LM};
 
 /// From the names in a checkpoint to the fields of a [`Transformer`], applied in turn.
 const RENAMES: [(&str, &str); 14] = [

@@ -10,7 +10,7 @@ use dejabug_core::text::Vocabulary;
 use dejabug_core::transformer::{Sequence, Sequences};
 use rayon::prelude::*;
 
-use crate::pretrained::Pretrained;
+use crate::pretrained::{MINI_LM, MULTILINGUAL_MINI_LM, Pretrained};
 use crate::{Hardware, Progress, Result};
 
 /// Tokens in a batch: enough to keep a core's products efficient, few enough to stay in its cache.
@@ -26,10 +26,10 @@ pub struct Teacher {
 
 impl Teacher {
     /// The teacher that is used unless another is named.
-    pub const DEFAULT: &str = "sentence-transformers/all-MiniLM-L6-v2";
+    pub const DEFAULT: &str = MINI_LM;
 
     /// A teacher for trackers that are not in English.
-    pub const MULTILINGUAL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+    pub const MULTILINGUAL: &str = MULTILINGUAL_MINI_LM;
 
     /// Reads the model in the folder `name`, or else downloads the one of that name.
     pub(crate) fn load(name: &str, hardware: Hardware, progress: &dyn Progress) -> Result<Self> {
