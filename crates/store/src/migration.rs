@@ -74,8 +74,8 @@ pub fn bundle(old: Bundle) -> Result<Bundle> {
     let stored: OldLedger = envelope::open(&old.ledger.name, &old.ledger.bytes)?;
     let OldLedger { statuses, links, trained_reports, trained_links, added, .. } = stored;
     let states = statuses.into_iter().map(|status| State { status, ..State::default() }).collect();
-    let ledger =
-        Ledger { states, links, drift: Drift { trained_reports, trained_links, added }, ..Ledger::default() };
+    let drift = Drift { trained_reports, trained_links, added, ..Drift::default() };
+    let ledger = Ledger { states, links, drift, ..Ledger::default() };
     if !ledger.is_sound() || !stored.segments.iter().eq(old.segments.iter().map(|file| &file.name)) {
         return Err(Manifest::mismatch().into());
     }

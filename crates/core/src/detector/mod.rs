@@ -154,6 +154,8 @@ impl Detector {
         let screened = ranker.screen(candidates).attend(encoder, &query.text.title, &self.index).await?;
         let (mut scores, titles) = (ranker.refined(&screened), screened.titles(&self.index));
         let reranked = reranker.rerank(&query.text.title, &titles, &mut scores).await?;
+        let shift = self.ledger.prevalence().ln();
+        scores.iter_mut().for_each(|score| *score += shift);
         let Ranking { matches, shown, warn } =
             screened.conclude(&scores, reranked.unwrap_or(ranker.thresholds));
 

@@ -1,5 +1,6 @@
 //! What can change about a report after it is filed, kept apart so that segments need not.
 
+mod drift;
 mod names;
 mod state;
 
@@ -10,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::filing::Filing;
+pub use drift::Drift;
 pub use names::Names;
 pub(crate) use state::StateChange;
 pub use state::{Hour, State};
@@ -47,22 +49,6 @@ impl Target {
     }
 }
 
-/// Counts by which an update tells when training again would help.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Drift {
-    /// Reports that the model was trained on.
-    pub trained_reports: usize,
-    /// Their links.
-    pub trained_links: usize,
-    /// Reports added since.
-    pub added: usize,
-}
-
-/// The growth in reports from which the vocabulary, the template and the topics are out of date.
-const STALE_GROWTH: f64 = 0.25;
-/// New links that are worth learning from: this many, and half as many as were known.
-const FEWEST_NEW_LINKS: usize = 50;
-
 impl Ledger {
     /// The ledger of the reports that a model is trained on.
     pub fn of(reports: &[Report], filing: &Filing) -> Self {
@@ -71,14 +57,9 @@ impl Ledger {
         let links: Vec<_> = (reports.iter().enumerate())
             .flat_map(|(at, report)| report.duplicate_of.iter().map(move |id| (at, target(id))))
             .collect();
-        let mut ledger = Self {
-            states: vec![State::default(); reports.len()],
-            drift: Drift { trained_reports: reports.len(), trained_links: links.len(), added: 0 },
-            links,
-            ..Self::default()
-        };
+        let mut ledger = Self { states: vec![State::default(); reports.len()], links, ..Self::default() };
         (0..).zip(reports).for_each(|(at, report)| ledger.set_state(at, StateChange::new(report, filing)));
-        ledger
+        Self { drift: Drift::starting_at(&ledger), ..ledger }
     }
 
     /// The name of the component of the report at a position.
@@ -107,13 +88,6 @@ impl Ledger {
     pub(crate) fn prune_names(&mut self) {
         self.components.retain(self.states.iter_mut().filter_map(|it| it.component.as_mut()));
         self.versions.retain(self.states.iter_mut().filter_map(|it| it.fixed_in.as_mut()));
-    }
-
-    /// Whether training again would find more duplicates.
-    pub fn is_model_stale(&self) -> bool {
-        let Drift { trained_reports, trained_links, added } = self.drift;
-        added as f64 >= STALE_GROWTH * trained_reports as f64
-            || self.links.len() >= trained_links + FEWEST_NEW_LINKS.max(trained_links / 2)
     }
 
     /// What the report at a position duplicates.

@@ -23,6 +23,11 @@ impl Hour {
         self.0.saturating_sub(earlier.0) as f32
     }
 
+    /// One for what has just happened, and a half after `half_life` hours.
+    pub(crate) fn freshness_of(self, earlier: Self, half_life: f32) -> f32 {
+        half_life / (half_life + self.since(earlier))
+    }
+
     pub(crate) fn start(self) -> Timestamp {
         Timestamp::from_second(3600 * i64::from(self.0)).unwrap_or(Timestamp::MAX)
     }

@@ -10,7 +10,7 @@ pub const MOST_SHOWN: usize = 5;
 pub const WARNING_ROWS: usize = 3;
 
 /// The share of [`Thresholds::row`] that the first row needs, since without it the reporter gets an all-clear.
-pub const FIRST_ROW_SHARE: f32 = 0.5;
+pub const FIRST_ROW_SHARE: f32 = 0.25;
 
 /// By this factor a bound clears its threshold, so that no rounding undoes it.
 const MARGIN: f32 = 1.1;
@@ -82,16 +82,20 @@ fn bound_copies(ranked: &mut [(&Candidate, f32)], thresholds: Thresholds) {
     let Some(most) = copies.iter().filter_map(|&at| ranked[at].0.copying).max() else { return };
     let tied = Vec::from_iter(copies.iter().filter(|&&at| ranked[at].0.copying == Some(most)));
 
+    // Each that is raised lowers those before it, by its own chance at most.
+    let rows = copies.len().min(MOST_SHOWN) - 1;
+    let margin = MARGIN / (1.0 - rows as f32 * MARGIN * thresholds.row);
+
     // A title that several groups share is what different bugs are called, such as "NPE in editor".
     if most.is_whole || tied.len() == 1 {
-        let (at, warn) = (*tied[0], MARGIN * thresholds.warn);
+        let (at, warn) = (*tied[0], margin * thresholds.warn);
         let others = ranked.iter().enumerate().filter(|it| it.0 != at);
         let rival = others.map(|(_, it)| it.1).fold(0.0, f32::max);
         let odds = (most.titles as f32 * warn / (1.0 - warn)).max(MARGIN * rival / (1.0 - ranked[at].1));
         raise(ranked, at, 1.0 - 1.0 / (1.0 + odds));
     }
     for &at in copies.iter().take(MOST_SHOWN) {
-        raise(ranked, at, MARGIN * thresholds.row);
+        raise(ranked, at, margin * thresholds.row);
     }
 }
 
@@ -150,7 +154,7 @@ mod tests {
             let ranking = ranking(chances, |_| {});
             (ranking.shown, ranking.warn)
         };
-        assert_eq!(level(&[0.01; 7]), (0, false));
+        assert_eq!(level(&[0.005; 7]), (0, false));
         assert_eq!(level(&[0.02; 7]), (1, false));
         assert_eq!(level(&[0.1; 7]), (5, false));
         assert_eq!(level(&[0.04, 0.02, 0.9]), (2, true));
@@ -166,6 +170,13 @@ mod tests {
     }
 
     #[test]
+    fn lesser_copies_take_neither_the_warning_from_the_first_nor_a_row_from_each_other() {
+        let copying = |at| Some(Copying { is_whole: at == 0, titles: 1 });
+        let ranking = ranking(&[0.001; 5], |it| it.copying = copying(it.closest));
+        assert_eq!((ranking.matches[0].0, ranking.shown, ranking.warn), (0, 5, true));
+    }
+
+    #[test]
     fn a_title_of_several_bugs_is_shown_without_a_warning() {
         let ranking = with_titles(&[0.001, 0.001, 0.002], &[1, 1, 0]);
         assert_eq!((ranking.shown, ranking.warn), (2, false));
@@ -174,6 +185,6 @@ mod tests {
     #[test]
     fn age_and_popularity_alone_make_nothing_likely() {
         let ranking = ranking(&[0.6], |it| it.is_related = false);
-        assert!(ranking.matches[0].1 < 0.015 && ranking.shown == 0 && !ranking.warn);
+        assert!(ranking.matches[0].1 < 0.0075 && ranking.shown == 0 && !ranking.warn);
     }
 }

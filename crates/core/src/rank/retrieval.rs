@@ -151,8 +151,7 @@ fn similarity(scores: &Scores, words: &[f32], cosines: &[f32]) -> Vec<f32> {
 
 /// One while a report is open, and fading once it is resolved.
 fn liveness(state: State, now: Option<Hour>) -> f32 {
-    let fading =
-        |(now, resolved): (Hour, Hour)| RESOLVED_HALF_LIFE / (RESOLVED_HALF_LIFE + now.since(resolved));
+    let fading = |(now, resolved): (Hour, Hour)| now.freshness_of(resolved, RESOLVED_HALF_LIFE);
     now.zip(state.resolved).map_or(state.is_open().into(), fading)
 }
 

@@ -7,7 +7,7 @@ use super::choice::Choice;
 use crate::stage::Stage;
 
 /// The share of the filled fields that should be right: three in four, and a margin for the future.
-const PRECISION: f32 = 0.82;
+const PRECISION: f32 = 0.84;
 /// Reports with a component that it takes to measure that share.
 const FEWEST_REPORTS: usize = 100;
 /// However right the surer ones are, none is filled in that is likelier wrong by far.

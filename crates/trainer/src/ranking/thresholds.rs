@@ -6,7 +6,7 @@ use super::Judged;
 use crate::stage::Stage;
 
 /// The rows that a new report may get on average: one and a half, less a margin for the future...
-const NEEDLESS_ROWS: f32 = 1.25;
+const NEEDLESS_ROWS: f32 = 1.3;
 /// ...at a threshold within these bounds.
 const ROW_BOUNDS: (f32, f32) = (0.003, 0.05);
 /// The share of new reports that may be warned: one in twenty, less such a margin...
@@ -17,7 +17,7 @@ const WARNING_BOUNDS: (f32, f32) = (0.1, 0.45);
 const FULL_DOUBT: f32 = 0.3;
 /// New reports that it takes to measure a share.
 const FEWEST_DRAFTS: usize = 40;
-/// With fewer than this, a handful of them could silence the warning, so it rises less above the usual.
+/// With fewer than this, a handful of them could silence the warning, so they are trusted less.
 const ENOUGH_DRAFTS: f32 = 400.0;
 
 /// The thresholds that the replayed history bears out at every stage.
@@ -30,16 +30,15 @@ pub fn choose(replayed: &[Judged], laxness: f32, usual: Thresholds) -> Threshold
         let bars = [Stage::Title, Stage::Started, Stage::Full].into_iter().filter_map(of_stage);
         bars.reduce(f32::max).map(|bar| bar.clamp(least, most))
     };
-    // Where duplicates go unlinked, what looks like a false alarm is no reason to ask for more than usual.
-    let doubt = (laxness / FULL_DOUBT).min(1.0);
-    let highest_warning = (1.0 - doubt) * WARNING_BOUNDS.1 + doubt * Thresholds::default().warn;
+    // False alarms are a reason to ask for more than usual only as far as they can be counted.
     let new = replayed.iter().filter(|it| !it.case.is_duplicate && it.case.stage == Stage::Full).count();
-    let trusted = |bar: f32| bar - (bar - usual.warn).max(0.0) * (1.0 - new as f32 / ENOUGH_DRAFTS).max(0.0);
+    let trust = (new as f32 / ENOUGH_DRAFTS).min(1.0) * (1.0 - laxness / FULL_DOUBT).max(0.0);
+    let trusted = |bar: f32| bar.min(usual.warn + trust * (bar - usual.warn));
     let mut rows = [1.0; MOST_SHOWN];
     rows[0] = FIRST_ROW_SHARE;
     Thresholds {
         row: bar(&rows, NEEDLESS_ROWS, ROW_BOUNDS).unwrap_or(usual.row),
-        warn: bar(&[1.0], FALSE_ALARMS, (WARNING_BOUNDS.0, highest_warning)).map_or(usual.warn, trusted),
+        warn: bar(&[1.0], FALSE_ALARMS, WARNING_BOUNDS).map_or(usual.warn, trusted),
         ..usual
     }
 }

@@ -37,9 +37,9 @@ pub(super) const FEATURES: [Feature<Measure>; 13] = [
 pub(super) struct Activity {
     now: Option<Hour>,
     original: State,
-    /// When the original was.
+    /// When the original was filed.
     filed: Option<Hour>,
-    /// On any report of the group.
+    /// The last comment on any report of the group.
     commented: Option<Hour>,
 }
 
@@ -60,8 +60,7 @@ impl Activity {
         (self.original.status == Some(status)).into()
     }
 
-    /// One for what has just happened, and a half after `half_life` hours.
     fn fading(&self, time: Option<Hour>, half_life: f32) -> f32 {
-        self.now.zip(time).map_or(0.0, |(now, time)| half_life / (half_life + now.since(time)))
+        self.now.zip(time).map_or(0.0, |(now, time)| now.freshness_of(time, half_life))
     }
 }
