@@ -20,7 +20,7 @@ pub fn seal(kind: &str, content: &impl Serialize) -> File {
 }
 
 pub(super) fn pack(content: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(content).expect("the bundle's types all have a known length")
+    postcard::to_vec(content).expect("the bundle's types all have a known length")
 }
 
 /// [`seal`] for content that is packed already.

@@ -118,7 +118,7 @@ impl Ranker {
     /// The names of its features and its weights, without the thresholds.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let weights = weights::save((self.screen.clone(), self.refine.clone(), self.components.clone()))?;
-        Ok(postcard::to_stdvec(&(Self::feature_names(), weights)).expect("both lists have a known length"))
+        Ok(postcard::to_vec(&(Self::feature_names(), weights)).expect("both lists have a known length"))
     }
 
     /// The reverse of [`Self::to_bytes`].
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn weights_for_other_features_are_refused_by_name() {
-        let stored = postcard::to_stdvec(&(vec!["words.soundex"], Vec::<u8>::new())).unwrap();
+        let stored = postcard::to_vec(&(vec!["words.soundex"], Vec::<u8>::new())).unwrap();
         let error = Ranker::from_bytes(&stored, Thresholds::default()).unwrap_err();
         assert!(error.to_string().contains("words.soundex"), "{error}");
     }
