@@ -33,7 +33,9 @@ fn describe(result: &CheckResult, out: &mut impl Write) -> io::Result<()> {
     let shown = &result.matches[..result.shown];
     let id_width = id_width(shown.iter().map(|it| &it.report.id));
     for Match { report, probability, .. } in shown {
-        let (id, title, status) = (&report.id, &report.title, status_suffix(report.status));
+        let fixed_in = report.fixed_in.as_ref().map(|version| format!(" (fixed in {version})"));
+        let (id, title) = (&report.id, &report.title);
+        let status = fixed_in.unwrap_or_else(|| status_suffix(report.status));
         let row = format!("{:>4.0}%  {id:id_width$}  {title}{status}", 100.0 * probability);
         writeln!(out, "{}", printable(&row))?;
     }

@@ -36,6 +36,24 @@ fn a_report_that_was_resolved_after_the_draft_counts_as_open() {
 }
 
 #[test]
+fn a_fixed_report_names_its_version_until_it_is_reopened() {
+    const TITLE: &str = "Lasso tool selects hidden layers";
+    let scratch = Scratch::new();
+    let bundle = scratch.bundle();
+    let tell = |mut report: Value| {
+        (report["id"], report["title"]) = (900.into(), TITLE.into());
+        update(&bundle, &scratch.lines("one.json", [report]), &[]);
+        check(&bundle, TITLE, "").matches.remove(0).report.fixed_in
+    };
+    assert_eq!(tell(json!({"status": "open", "fixed_in": "7.0.1.2"})), None);
+    assert_eq!(tell(json!({"status": "fixed", "fixed_in": "Backlog"})), None);
+    assert_eq!(tell(json!({"status": "fixed", "fixed_in": "7.0.1.2"})).unwrap(), "7.0.1.2");
+    assert_eq!(tell(json!({"status": "fixed"})).unwrap(), "7.0.1.2");
+    assert!(succeed(dejabug("check", &bundle).args(["--title", TITLE])).contains("(fixed in 7.0.1.2)"));
+    assert_eq!(tell(json!({"status": "open"})), None);
+}
+
+#[test]
 fn a_comments_words_find_its_report_and_are_never_stored_as_text() {
     let scratch = Scratch::new();
     let bundle = scratch.bundle();
