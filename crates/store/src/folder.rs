@@ -8,7 +8,7 @@ use dejabug_core::bundle::{FORMAT, File, Manifest};
 
 use crate::{Bundle, Earlier, Error, Result, reading};
 
-/// The site's files whose names are fixed. All others are named by their hash.
+/// The site's files that other pages link to, and so have fixed names.
 const ENTRY_POINTS: [&str; 4] = ["dejabug.js", "index.html", "topics.html", "why.html"];
 /// What each file is called until it is whole.
 const UNFINISHED: &str = ".dejabug-unfinished";
