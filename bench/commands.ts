@@ -6,6 +6,9 @@ import { EXPORTS, writeExport } from "./exports.ts";
 import { megabytes, printTable, rounded } from "./figures.ts";
 import { inRepository, PROGRAM, repeated, shared, tracker, work, writeLines } from "./trackers.ts";
 
+/** The most reports that an input may have. */
+const LARGEST = Number(process.env.LARGEST ?? Infinity);
+
 export function timed(...args: string[]): { seconds: number; bytes: number } {
   const start = performance.now();
   const run = spawnSync("time", ["-f", "%M", "-o", work("memory"), PROGRAM, ...args], {
@@ -25,7 +28,8 @@ function cell(...args: string[]): string {
 
 /** Speeds are by the unpacked size. Packing a million reports would take minutes, and is left out. */
 export function benchImport(): void {
-  const [reports, counts] = [shared("hadoop"), [10_000, 100_000, 1_000_000]];
+  const reports = shared("hadoop");
+  const counts = [10_000, 100_000, 1_000_000].filter((count) => count <= LARGEST);
   const rows = Object.entries(EXPORTS).map(([name, format]) => {
     const cells = counts.map((count) => {
       if (format.pack && count > 100_000) return "";
@@ -47,7 +51,7 @@ export function benchCommands(): void {
     ["eclipse-platform", 1_000_000],
   ] as const;
   const trackers = sizes
-    .filter(([, count]) => count <= Number(process.env.LARGEST ?? Infinity))
+    .filter(([, count]) => count <= LARGEST)
     .map(([name, count]) => tracker(name, count));
   const columns = trackers.map(({ file, bundle, later }) => {
     const lines = later.map((report) =>
